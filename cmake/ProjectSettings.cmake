@@ -1,0 +1,20 @@
+find_program(RAYGRAPH_CCACHE ccache)
+if(RAYGRAPH_CCACHE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${RAYGRAPH_CCACHE})
+endif()
+
+# Adds every .cpp file under the given folders to a target, with the project's warnings.
+function(raygraph_sources target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${RAYGRAPH_WERROR})
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8)
+  else()
+    # Without contraction, baked data has the same bytes on every processor.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+  endif()
+endfunction()

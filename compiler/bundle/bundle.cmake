@@ -1,0 +1,5 @@
+# What the compiler hands to the runtime: the manifest and its files.
+add_library(raygraph_bundle STATIC)
+raygraph_sources(raygraph_bundle bundle)
+target_include_directories(raygraph_bundle PUBLIC include)
+target_link_libraries(raygraph_bundle PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

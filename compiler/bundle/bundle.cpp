@@ -1,0 +1,1 @@
+#include "raygraph/bundle.hpp"

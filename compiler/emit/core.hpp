@@ -1,0 +1,47 @@
+// The generated core: a library of pure GLSL functions that every target wraps.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "raygraph/bundle.hpp"
+#include "raygraph/options.hpp"
+#include "raygraph/problem.hpp"
+
+namespace raygraph {
+
+/// `glsl` has no `#version`, entry point, uniform or mutable global, keeps to the built-ins of ESSL 3.00, and marks
+/// loops with `[[dont_unroll]]`. Every global name starts with `rg_`. It exports:
+///
+///     struct rg_Inputs { float time; float time_residual; /* each parameter that has components, in order */ };
+///     vec3 rg_pixel(const rg_Inputs inputs, [sampler2D data,] const vec2 pixel, const vec2 resolution);
+///     float rg_distance(const rg_Inputs inputs, [sampler2D data,] const vec3 p);
+///
+/// `time_residual` is what rounding the time to a float lost, or 0. `pixel` is a pixel's centre, counted from the
+/// bottom left; the colour is ready for an 8-bit target that does no encoding. `data` is there if `Core::data` is.
+struct Core {
+  static constexpr int data_width = 2048;
+
+  std::string glsl;
+  std::map<std::string, std::string> comments;  ///< By function or struct name: one line, safe after `//`.
+  std::vector<Parameter> parameters;
+  std::vector<float> data;  ///< Whole rows of `data_width` RGBA texels, or nothing.
+  std::optional<Bounds> bounds;
+  std::string explanation;  ///< What the planner chose, for people.
+};
+
+struct CoreResult {
+  std::optional<Core> core;  ///< None if there are problems.
+  Problems problems;
+};
+
+/// Reads and checks a graph; `file` only labels the problems.
+Problems check_graph(std::string_view file, std::string_view text);
+
+/// Reads, checks, plans and emits a graph.
+CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options);
+
+}  // namespace raygraph

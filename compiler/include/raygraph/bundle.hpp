@@ -1,0 +1,77 @@
+// What the compiler writes and a renderer loads. The manifest alone says how to bind the files.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace raygraph {
+
+enum class Stage { vertex, fragment, compute };
+
+/// A parameter of the graph. Every component is a float, also for the kinds `integer` and `boolean`.
+struct Parameter {
+  std::string name;        ///< As in the graph: any text.
+  std::string identifier;  ///< Its name in shaders: unique, and legal in every language.
+  std::string kind;
+  int components = 1;  ///< 1 to 4; 0 for the kinds `texture` and `texture3d`, which take no uniform.
+  std::vector<float> default_value;
+  std::vector<float> min;  ///< Empty if there is none.
+  std::vector<float> max;
+  std::string default_file;  ///< A texture's default.
+  std::string label;
+  std::string group;
+  std::string description;
+};
+
+/// A member of the one uniform block. Its offset is the same on every target.
+struct Uniform {
+  std::string identifier;
+  std::string role;       ///< `resolution`, `time`, `time_residual` or `parameter`.
+  std::string parameter;  ///< The parameter's name, for that role.
+  int components = 1;
+  std::uint32_t offset = 0;
+};
+
+/// An RGBA32F texture that is read with `texelFetch`.
+struct Texture {
+  std::string identifier;
+  std::string role;  ///< `data`, or `points` for the positions that a distance program is asked about.
+  std::string file;  ///< Little-endian floats, row 0 first, no header. Empty if the renderer supplies the texels.
+  int width = 0;
+  int height = 0;
+  int binding = 0;
+};
+
+struct Shader {
+  Stage stage = Stage::fragment;
+  std::string file;
+  std::string entry;
+};
+
+struct Bounds {
+  std::array<float, 3> min{};
+  std::array<float, 3> max{};
+};
+
+struct Manifest {
+  std::string name;
+  std::map<std::string, std::vector<Shader>> targets;  ///< By target name.
+  std::string block_name;
+  int block_binding = 0;
+  std::uint32_t block_size = 0;
+  std::vector<Uniform> uniforms;
+  std::vector<Parameter> parameters;
+  std::vector<Texture> textures;
+  std::optional<Bounds> bounds;  ///< Of the surface, over all times and parameter values. None if it is endless.
+};
+
+struct Bundle {
+  Manifest manifest;
+  std::map<std::string, std::string> files;  ///< Bytes by file name, the manifest's own JSON among them.
+};
+
+}  // namespace raygraph

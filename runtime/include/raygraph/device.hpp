@@ -1,0 +1,118 @@
+// Draws compiled bundles on Vulkan or OpenGL, with no window. Any number of devices may be open, on one thread.
+//
+//     Program program = Device::open_best().load(bundle);
+//     Picture picture = program.draw({640, 360}, {.time = 2.5, .parameters = {{"melt", {0.4F}}}});
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "raygraph/bundle.hpp"
+#include "raygraph/picture.hpp"
+
+namespace raygraph {
+
+/// This machine cannot do it: no driver, a lost device, a feature it lacks, a size over its limit.
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Mesa's software driver ended a shader's loops early, so the result would have been wrong.
+struct LoopsCutShort : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+/// The input is wrong: the driver rejects a shader, or the bundle lacks a target, file or parameter.
+struct ProgramError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+enum class Api { vulkan, gl, gles };
+
+/// `Vulkan`, `OpenGL` or `OpenGL ES`.
+std::string_view api_name(Api api);
+
+/// The target that an API loads: `spirv`, `glsl` or `essl`.
+std::string_view target_of(Api api);
+
+struct DeviceInfo {
+  Api api = Api::vulkan;
+  std::string name;
+  bool is_gpu = false;
+  int max_side = 0;  ///< Of a picture or texture.
+};
+
+struct DeviceOptions {
+  /// If set, Vulkan's validation layer must be installed. This gets its warnings and errors, and the call that
+  /// caused one fails.
+  std::function<void(std::string_view)> on_validation_message;
+};
+
+/// What may change from one draw to the next.
+struct Inputs {
+  double time = 0;  ///< Seconds.
+  /// By their names in the graph; the others keep their defaults. One number fills every component.
+  std::map<std::string, std::vector<float>> parameters;
+};
+
+using Point = std::array<float, 3>;
+
+class Backend;
+class Pipeline;
+
+/// A bundle's shaders and textures on a device, which it keeps open.
+class Program {
+ public:
+  Program(Program&& other) noexcept;
+  Program& operator=(Program&& other) noexcept;
+  ~Program();
+
+  Picture draw(Size size, const Inputs& inputs = {});
+
+  /// Draws, reads nothing back, and gives the device's time for it in milliseconds. Not on OpenGL ES.
+  double time_frame(Size size, const Inputs& inputs = {});
+
+  /// The surface's distance at each point. The bundle must be a distance program, and only this call takes one.
+  std::vector<float> distances(std::span<const Point> points, const Inputs& inputs = {});
+
+ private:
+  friend class Device;
+  Program(const std::shared_ptr<Backend>& backend, const Bundle& bundle, Stage stage);
+  void run(Size size, const Inputs& inputs);
+
+  DeviceInfo device_;
+  Manifest manifest_;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+/// A shared handle: copies use the same device.
+class Device {
+ public:
+  /// The API's GPU if it has one, else its software driver.
+  static Device open(Api api, const DeviceOptions& options = {});
+
+  /// The first of these APIs that has a GPU, else the first that has a driver.
+  static Device open_best(const std::vector<Api>& apis = {Api::vulkan, Api::gl});
+
+  [[nodiscard]] const DeviceInfo& info() const;
+
+  /// Loads the bundle's `target_of(api)`, for the fragment or the compute stage.
+  [[nodiscard]] Program load(const Bundle& bundle, Stage stage = Stage::fragment) const;
+
+ private:
+  explicit Device(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
+
+  std::shared_ptr<Backend> backend_;
+};
+
+/// Makes the drivers compile every shader afresh. Call it before the process opens its first device.
+void disable_driver_shader_caches();
+
+}  // namespace raygraph

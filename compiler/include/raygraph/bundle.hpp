@@ -6,11 +6,21 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace raygraph {
 
 enum class Stage { vertex, fragment, compute };
+
+/// What the shaders compute.
+enum class Program {
+  picture,   ///< A colour for each pixel, for an 8-bit target that does no encoding.
+  distance,  ///< In red, the surface's distance from the xyz of the same texel of the `points` texture.
+};
+
+/// The corner of the upright picture at which row 0 of the render target or output image starts.
+enum class Origin { top_left, bottom_left };
 
 /// A parameter of the graph. Every component is a float, also for the kinds `integer` and `boolean`.
 struct Parameter {
@@ -27,10 +37,10 @@ struct Parameter {
   std::string description;
 };
 
-/// A member of the one uniform block. Its offset is the same on every target.
+/// A member of the one uniform block, made of floats. Its offset is the same on every target.
 struct Uniform {
   std::string identifier;
-  std::string role;       ///< `resolution`, `time`, `time_residual` or `parameter`.
+  std::string role;       ///< `resolution`, `time`, `time_residual`, `parameter`, or a Shadertoy file's `frame`.
   std::string parameter;  ///< The parameter's name, for that role.
   int components = 1;
   std::uint32_t offset = 0;
@@ -46,10 +56,19 @@ struct Texture {
   int binding = 0;
 };
 
+/// What the compute stage writes to, one invocation a texel.
+struct OutputImage {
+  std::string identifier;
+  std::string format;  ///< `rgba8`, or `rgba32f` for a distance program.
+  int binding = 0;
+  std::array<int, 2> work_group{};
+};
+
 struct Shader {
   Stage stage = Stage::fragment;
   std::string file;
   std::string entry;
+  Origin origin = Origin::top_left;  ///< The same for all of a target's shaders. A distance program has no up.
 };
 
 struct Bounds {
@@ -57,8 +76,11 @@ struct Bounds {
   std::array<float, 3> max{};
 };
 
+/// Bindings are those of Vulkan's set 0. GLSL 3.3 and ESSL cannot state them: there, bind by name.
+/// Every program writes alpha 1, or 0 where the driver cut its loops short.
 struct Manifest {
   std::string name;
+  Program program = Program::picture;
   std::map<std::string, std::vector<Shader>> targets;  ///< By target name.
   std::string block_name;
   int block_binding = 0;
@@ -66,12 +88,21 @@ struct Manifest {
   std::vector<Uniform> uniforms;
   std::vector<Parameter> parameters;
   std::vector<Texture> textures;
-  std::optional<Bounds> bounds;  ///< Of the surface, over all times and parameter values. None if it is endless.
+  std::optional<OutputImage> image;  ///< For the compute stage.
+  std::optional<Bounds> bounds;      ///< Of the surface, over all times and parameter values. None if it is endless.
 };
 
 struct Bundle {
   Manifest manifest;
   std::map<std::string, std::string> files;  ///< Bytes by file name, the manifest's own JSON among them.
 };
+
+/// `NAME.manifest.json`.
+std::string manifest_file_name(std::string_view name);
+
+std::string to_json(const Manifest& manifest);
+
+/// Throws `std::runtime_error` if the text is not a manifest of this version.
+Manifest manifest_from_json(std::string_view text);
 
 }  // namespace raygraph

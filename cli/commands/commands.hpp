@@ -1,0 +1,17 @@
+// Each command is one file in this folder, named after it.
+#pragma once
+
+#include "cli/support/command_line.hpp"
+
+namespace raygraph::cli {
+
+void add_compile_command(CommandLine& command_line);
+void add_check_command(CommandLine& command_line);
+void add_render_command(CommandLine& command_line);
+void add_eval_command(CommandLine& command_line);
+void add_verify_command(CommandLine& command_line);
+void add_bench_command(CommandLine& command_line);
+void add_nodes_command(CommandLine& command_line);
+void add_schema_command(CommandLine& command_line);
+
+}  // namespace raygraph::cli

@@ -1,0 +1,29 @@
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands/commands.hpp"
+
+namespace raygraph::cli {
+namespace {
+
+Exit run(int count, const char* const* arguments) {
+  CommandLine command_line("Compiles JSON node graphs to raymarching shaders.", "raygraph " RAYGRAPH_VERSION);
+  for (const auto add_command : {RAYGRAPH_COMMANDS}) add_command(command_line);
+  const Exit status = command_line.run(count, arguments);
+  if (std::fflush(stdout) != 0) throw Failure(Exit::environment, "cannot write to standard output");
+  return status;
+}
+
+}  // namespace
+}  // namespace raygraph::cli
+
+int main(int argc, char** argv) {
+  using raygraph::cli::Exit;
+  try {
+    return static_cast<int>(raygraph::cli::run(argc, argv));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "raygraph: error: %s\n", error.what());
+    const auto* failure = dynamic_cast<const raygraph::cli::Failure*>(&error);
+    return static_cast<int>(failure != nullptr ? failure->status : Exit::environment);
+  }
+}

@@ -1,0 +1,24 @@
+#include "cli/support/graph_options.hpp"
+
+namespace raygraph::cli {
+
+void add_graph_options(Command& command, GraphOptions& options) {
+  const auto set = [&options](const std::string& text) {
+    // A name may contain `=`; a value may not.
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || equals == 0) {
+      throw Failure(Exit::usage, "--set takes NAME=VALUE, not \"" + text + '"');
+    }
+    options.defaults.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  };
+  command.parsed("--set", set, "Give a parameter another default; may be repeated").value_name("NAME=VALUE");
+  command.choice("--optimize", options.optimize, {{"on", true}, {"off", false}}, "off: the plain reading of the graph");
+  command.flag("--self-contained", options.self_contained, "Use no data texture");
+}
+
+void add_stage_option(Command& command, Stage& stage) {
+  command.choice("--stage", stage, {{"fragment", Stage::fragment}, {"compute", Stage::compute}},
+                 "The shader stage that draws the picture");
+}
+
+}  // namespace raygraph::cli

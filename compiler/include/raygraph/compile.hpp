@@ -1,0 +1,47 @@
+// The compiler's public interface. Every function is thread safe, and none prints, exits or touches a file.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "raygraph/bundle.hpp"
+#include "raygraph/options.hpp"
+#include "raygraph/problem.hpp"
+
+namespace raygraph {
+
+struct CompileOptions {
+  GraphOptions graph;
+  std::vector<std::string> targets;  ///< Some of `target_names(stage)`.
+  Stage stage = Stage::fragment;     ///< `fragment`, which comes with a vertex stage, or `compute`.
+  Program program = Program::picture;
+};
+
+struct CompileResult {
+  std::optional<Bundle> bundle;  ///< None if there are problems.
+  Problems problems;
+  std::string explanation;  ///< What the planner chose, for people.
+};
+
+/// The targets that have this stage. All have the fragment stage.
+std::vector<std::string> target_names(Stage stage = Stage::fragment);
+
+/// Every problem of a graph. `file` only labels the problems.
+Problems check_graph(std::string_view file, std::string_view text);
+
+/// Compiles a graph. `file` labels the problems, and its stem names the bundle's files.
+CompileResult compile_graph(std::string_view file, std::string_view text, const CompileOptions& options);
+
+/// Compiles GLSL that defines Shadertoy's `mainImage` into a picture program. `options.graph` does not apply.
+CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options);
+
+/// Compiles the text of a bundle's `hlsl` target back to SPIR-V, to run HLSL where there is no Direct3D. The result
+/// is the same bundle with that code as its only target, `spirv`, and binds as the manifest says.
+CompileResult hlsl_to_spirv(const Bundle& bundle);
+
+/// What glslang, the reference compiler, finds wrong with OpenGL GLSL or ESSL at the version that the text names.
+Problems validate_glsl(std::string_view file, std::string_view text, Stage stage);
+
+}  // namespace raygraph

@@ -1,10 +1,11 @@
 // Draws compiled bundles on Vulkan or OpenGL, with no window. Any number of devices may be open, on one thread.
 //
-//     Program program = Device::open_best().load(bundle);
-//     Picture picture = program.draw({640, 360}, {.time = 2.5, .parameters = {{"melt", {0.4F}}}});
+//     Renderer renderer = Device::open_best().load(bundle);
+//     Picture picture = renderer.draw({640, 360}, {.time = 2.5, .parameters = {{"melt", {0.4F}}}});
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -30,7 +31,7 @@ struct LoopsCutShort : DeviceError {
 };
 
 /// The input is wrong: the driver rejects a shader, or the bundle lacks a target, file or parameter.
-struct ProgramError : std::runtime_error {
+struct BundleError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -68,27 +69,33 @@ class Backend;
 class Pipeline;
 
 /// A bundle's shaders and textures on a device, which it keeps open.
-class Program {
+class Renderer {
  public:
-  Program(Program&& other) noexcept;
-  Program& operator=(Program&& other) noexcept;
-  ~Program();
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
 
   Picture draw(Size size, const Inputs& inputs = {});
 
   /// Draws, reads nothing back, and gives the device's time for it in milliseconds. Not on OpenGL ES.
   double time_frame(Size size, const Inputs& inputs = {});
 
+  /// The picture that the last `time_frame` drew.
+  Picture last_picture();
+
   /// The surface's distance at each point. The bundle must be a distance program, and only this call takes one.
   std::vector<float> distances(std::span<const Point> points, const Inputs& inputs = {});
 
  private:
   friend class Device;
-  Program(const std::shared_ptr<Backend>& backend, const Bundle& bundle, Stage stage);
+  Renderer(Backend& backend, const Bundle& bundle, Stage stage);
   void run(Size size, const Inputs& inputs);
+  void run_picture(Size size, const Inputs& inputs);
 
   DeviceInfo device_;
   Manifest manifest_;
+  Origin origin_ = Origin::top_left;
+  Size last_size_;
   std::unique_ptr<Pipeline> pipeline_;
 };
 
@@ -104,13 +111,16 @@ class Device {
   [[nodiscard]] const DeviceInfo& info() const;
 
   /// Loads the bundle's `target_of(api)`, for the fragment or the compute stage.
-  [[nodiscard]] Program load(const Bundle& bundle, Stage stage = Stage::fragment) const;
+  [[nodiscard]] Renderer load(const Bundle& bundle, Stage stage = Stage::fragment) const;
 
  private:
   explicit Device(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
   std::shared_ptr<Backend> backend_;
 };
+
+/// Reads a manifest and those of its files that lie beside it.
+Bundle load_bundle(const std::filesystem::path& manifest_file);
 
 /// Makes the drivers compile every shader afresh. Call it before the process opens its first device.
 void disable_driver_shader_caches();

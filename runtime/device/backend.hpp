@@ -1,0 +1,60 @@
+// What an API must provide. Manifests, uniform bytes, limits and row order are handled once, above this.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "raygraph/device.hpp"
+
+namespace raygraph {
+
+enum class TexelFormat { rgba8, rgba32f };
+
+/// The work groups of a compute shader that cover a picture.
+inline std::array<std::uint32_t, 2> group_count(Size size, const OutputImage& image) {
+  const auto cover = [](int length, int step) { return static_cast<std::uint32_t>((length + step - 1) / step); };
+  return {cover(size.width, image.work_group[0]), cover(size.height, image.work_group[1])};
+}
+
+struct ShaderCode {
+  Shader shader;
+  std::string_view bytes;
+};
+
+struct PipelineSource {
+  const Manifest& manifest;
+  Stage stage = Stage::fragment;
+  std::vector<ShaderCode> shaders;  ///< A vertex and a fragment shader, or a compute shader.
+  TexelFormat format = TexelFormat::rgba8;
+  OutputImage image;  ///< For the compute stage.
+};
+
+/// Shaders with their uniform buffer, textures and target. Every call returns when the device has done it.
+class Pipeline {
+ public:
+  virtual ~Pipeline() = default;
+
+  /// Replaces the manifest's texture of that index with RGBA32F texels.
+  virtual void upload(std::size_t texture, Size size, std::span<const std::byte> texels) = 0;
+  virtual void run(Size size, std::span<const std::byte> uniforms) = 0;
+  /// The device's own measure of the last run.
+  virtual double elapsed_ms() = 0;
+  /// The last run's target, row 0 first.
+  virtual void read(std::span<std::byte> texels) = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  virtual std::unique_ptr<Pipeline> create_pipeline(const PipelineSource& source) = 0;
+};
+
+std::shared_ptr<Backend> open_vulkan(const DeviceOptions& options);
+std::shared_ptr<Backend> open_gl(Api api);
+
+}  // namespace raygraph

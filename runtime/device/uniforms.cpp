@@ -1,0 +1,66 @@
+#include "runtime/device/uniforms.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace raygraph {
+namespace {
+
+constexpr double shadertoy_frames_per_second = 60;
+
+const Parameter& find_parameter(const Manifest& manifest, const std::string& name) {
+  const auto found = std::ranges::find(manifest.parameters, name, &Parameter::name);
+  if (found == manifest.parameters.end()) {
+    throw BundleError(fmt::format(R"({} has no parameter "{}")", manifest.name, name));
+  }
+  return *found;
+}
+
+std::vector<float> parameter_value(const Parameter& parameter, const Inputs& inputs) {
+  const auto given = inputs.parameters.find(parameter.name);
+  std::vector<float> value = given == inputs.parameters.end() ? parameter.default_value : given->second;
+  const auto components = static_cast<std::size_t>(parameter.components);
+  if (value.size() == 1) value = std::vector(components, value.front());
+  if (value.size() != components || !std::ranges::all_of(value, [](float number) { return std::isfinite(number); })) {
+    throw BundleError(fmt::format(R"(parameter "{}" takes {} finite number{})", parameter.name, components,
+                                  components == 1 ? "" : "s"));
+  }
+  for (std::size_t i = 0; i < components; ++i) {
+    if (i < parameter.min.size()) value[i] = std::max(value[i], parameter.min[i]);
+    if (i < parameter.max.size()) value[i] = std::min(value[i], parameter.max[i]);
+  }
+  return value;
+}
+
+std::vector<float> uniform_value(const Manifest& manifest, const Uniform& uniform, Size size, const Inputs& inputs) {
+  const auto time = static_cast<float>(inputs.time);
+  if (uniform.role == "resolution") return {static_cast<float>(size.width), static_cast<float>(size.height), 1};
+  if (uniform.role == "time") return {time};
+  if (uniform.role == "time_residual") return {static_cast<float>(inputs.time - time)};
+  if (uniform.role == "frame") {
+    return {static_cast<float>(std::floor(std::clamp(inputs.time * shadertoy_frames_per_second, 0.0, 1e9)))};
+  }
+  if (uniform.role == "parameter") return parameter_value(find_parameter(manifest, uniform.parameter), inputs);
+  throw BundleError(fmt::format(R"(uniform {} has the unknown role "{}")", uniform.identifier, uniform.role));
+}
+
+}  // namespace
+
+std::vector<float> pack_uniforms(const Manifest& manifest, Size size, const Inputs& inputs) {
+  for (const auto& given : inputs.parameters) find_parameter(manifest, given.first);
+  std::vector<float> block(manifest.block_size / sizeof(float));
+  for (const Uniform& uniform : manifest.uniforms) {
+    const std::vector<float> value = uniform_value(manifest, uniform, size, inputs);
+    const auto count = static_cast<std::size_t>(uniform.components);
+    const std::size_t first = uniform.offset / sizeof(float);
+    if (count > value.size() || first + count > block.size()) {
+      throw BundleError(fmt::format("uniform {} does not fit its role or its block", uniform.identifier));
+    }
+    std::copy_n(value.data(), count, block.data() + first);
+  }
+  return block;
+}
+
+}  // namespace raygraph

@@ -1,0 +1,219 @@
+#include "runtime/gl/gl_pipeline.hpp"
+
+#include <epoxy/gl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace raygraph {
+namespace {
+
+void check_errors(std::string_view action) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  const std::string reason = error == GL_OUT_OF_MEMORY  ? "out of memory"
+                             : error == GL_CONTEXT_LOST ? "the device was lost"
+                                                        : fmt::format("error {:#06x}", error);
+  throw DeviceError(fmt::format("OpenGL could not {}: {}", action, reason));
+}
+
+/// Throws with the driver's log unless a shader's or program's status is good.
+void require_status(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERINFOLOGPROC get_log,
+                    std::string_view file) {
+  GLint good = GL_FALSE;
+  get(object, status, &good);
+  check_errors("compile a shader");
+  if (good == GL_TRUE) return;
+  std::array<char, 4096> log{};
+  get_log(object, static_cast<GLsizei>(log.size()), nullptr, log.data());
+  throw BundleError(fmt::format("the OpenGL driver rejects {}:\n{}", file, log.data()));
+}
+
+GLenum shader_type(Stage stage) {
+  if (stage == Stage::vertex) return GL_VERTEX_SHADER;
+  return stage == Stage::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
+}
+
+GLenum internal_format(TexelFormat format) { return format == TexelFormat::rgba8 ? GL_RGBA8 : GL_RGBA32F; }
+GLenum component_type(TexelFormat format) { return format == TexelFormat::rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT; }
+
+void define_texture(GLuint texture, Size size, TexelFormat format, const void* texels) {
+  glBindTexture(GL_TEXTURE_2D, texture);
+  // Without these the texture is incomplete, and even `texelFetch` reads zeros.
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internal_format(format)), size.width, size.height, 0, GL_RGBA,
+               component_type(format), texels);
+  check_errors("make a texture");
+}
+
+/// A pipeline's objects: a base of their own, so that they are deleted also when its constructor throws.
+struct GlObjects {
+  GlObjects(std::shared_ptr<GlContext> owner, std::size_t texture_count)
+      : context(std::move(owner)), textures(texture_count) {
+    activate();
+    program = glCreateProgram();
+    glGenVertexArrays(1, &vertex_array);
+    glGenBuffers(1, &uniform_buffer);
+    glGenFramebuffers(1, &framebuffer);
+    glGenTextures(1, &target);
+    glGenTextures(static_cast<GLsizei>(textures.size()), textures.data());
+    glGenQueries(1, &timer);
+  }
+  GlObjects(const GlObjects&) = delete;
+  GlObjects& operator=(const GlObjects&) = delete;
+
+  ~GlObjects() {
+    if (!context->make_current()) return;
+    glDeleteProgram(program);
+    glDeleteVertexArrays(1, &vertex_array);
+    glDeleteBuffers(1, &uniform_buffer);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteTextures(1, &target);
+    glDeleteTextures(static_cast<GLsizei>(textures.size()), textures.data());
+    glDeleteQueries(1, &timer);
+  }
+
+  void activate() const {
+    if (!context->make_current()) throw DeviceError("the OpenGL device was lost");
+  }
+
+  std::shared_ptr<GlContext> context;
+  std::vector<GLuint> textures;  ///< Each on the texture unit of its index.
+  GLuint program = 0;
+  GLuint vertex_array = 0;
+  GLuint uniform_buffer = 0;
+  GLuint framebuffer = 0;
+  GLuint target = 0;
+  GLuint timer = 0;
+};
+
+class GlPipeline final : public Pipeline, private GlObjects {
+ public:
+  GlPipeline(std::shared_ptr<GlContext> owner, const PipelineSource& source)
+      : GlObjects(std::move(owner), source.manifest.textures.size()),
+        stage_(source.stage),
+        format_(source.format),
+        image_(source.image),
+        is_desktop_(epoxy_is_desktop_gl()) {
+    if (stage_ == Stage::compute && (!is_desktop_ || epoxy_gl_version() < 43)) {
+      throw DeviceError("the compute stage needs Vulkan or OpenGL 4.3");
+    }
+    for (const ShaderCode& code : source.shaders) attach(code);
+    glLinkProgram(program);
+    require_status(program, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog, source.shaders.back().shader.file);
+    bind_names(source.manifest);
+    check_errors("load a program");
+  }
+
+  void upload(std::size_t texture, Size size, std::span<const std::byte> texels) override {
+    activate();
+    define_texture(textures[texture], size, TexelFormat::rgba32f, texels.data());
+  }
+
+  void run(Size size, std::span<const std::byte> uniforms) override {
+    activate();
+    if (size != size_) resize(size);
+    bind(uniforms);
+    if (is_desktop_) glBeginQuery(GL_TIME_ELAPSED, timer);
+    if (stage_ == Stage::compute) {
+      const auto [across, down] = group_count(size, image_);
+      glDispatchCompute(across, down, 1);
+    } else {
+      glDrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    if (is_desktop_) glEndQuery(GL_TIME_ELAPSED);
+    if (stage_ == Stage::compute) glMemoryBarrier(GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    glFinish();
+    check_errors("draw");
+  }
+
+  double elapsed_ms() override {
+    if (!is_desktop_) throw DeviceError("OpenGL ES 3.0 has no timer queries");
+    activate();
+    GLuint64 nanoseconds = 0;
+    glGetQueryObjectui64v(timer, GL_QUERY_RESULT, &nanoseconds);
+    check_errors("time a frame");
+    return static_cast<double>(nanoseconds) * 1e-6;
+  }
+
+  void read(std::span<std::byte> texels) override {
+    activate();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, component_type(format_), texels.data());
+    check_errors("read the picture");
+  }
+
+ private:
+  void attach(const ShaderCode& code) {
+    const GLuint shader = glCreateShader(shader_type(code.shader.stage));
+    const char* text = code.bytes.data();
+    const auto length = static_cast<GLint>(code.bytes.size());
+    glShaderSource(shader, 1, &text, &length);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);  // It lives on until the program goes.
+    require_status(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog, code.shader.file);
+  }
+
+  // GLSL 3.30 and ESSL 3.00 cannot state bindings. A name that the shader does not use is not there.
+  void bind_names(const Manifest& manifest) {
+    glUseProgram(program);
+    const GLuint block = glGetUniformBlockIndex(program, manifest.block_name.c_str());
+    if (block != GL_INVALID_INDEX) glUniformBlockBinding(program, block, 0);
+    GLint unit = 0;
+    for (const Texture& texture : manifest.textures) {
+      glUniform1i(glGetUniformLocation(program, texture.identifier.c_str()), unit++);
+    }
+    if (stage_ == Stage::compute) glUniform1i(glGetUniformLocation(program, image_.identifier.c_str()), 0);
+  }
+
+  void resize(Size size) {
+    size_ = {};
+    define_texture(target, size, format_, nullptr);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+      throw DeviceError(fmt::format("OpenGL cannot draw to a {}x{} {} target", size.width, size.height,
+                                    format_ == TexelFormat::rgba8 ? "8-bit" : "float"));
+    }
+    size_ = size;
+  }
+
+  // Everything, every time: other pipelines share the context.
+  void bind(std::span<const std::byte> uniforms) {
+    glUseProgram(program);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, uniform_buffer);
+    if (!std::ranges::equal(uniforms, uniforms_)) {
+      glBufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(uniforms.size()), uniforms.data(), GL_STATIC_DRAW);
+      uniforms_.assign(uniforms.begin(), uniforms.end());
+    }
+    GLenum unit = GL_TEXTURE0;
+    for (const GLuint texture : textures) {
+      glActiveTexture(unit++);
+      glBindTexture(GL_TEXTURE_2D, texture);
+    }
+    if (stage_ == Stage::compute) {
+      glBindImageTexture(0, target, 0, GL_FALSE, 0, GL_WRITE_ONLY, internal_format(format_));
+    } else {
+      glBindVertexArray(vertex_array);
+      glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+      glViewport(0, 0, size_.width, size_.height);
+    }
+  }
+
+  Stage stage_;
+  TexelFormat format_;
+  OutputImage image_;
+  bool is_desktop_;
+  Size size_;
+  std::vector<std::byte> uniforms_;  ///< What the buffer holds. A driver may put off an upload until the timed draw.
+};
+
+}  // namespace
+
+std::unique_ptr<Pipeline> create_gl_pipeline(std::shared_ptr<GlContext> context, const PipelineSource& source) {
+  return std::make_unique<GlPipeline>(std::move(context), source);
+}
+
+}  // namespace raygraph

@@ -1,0 +1,131 @@
+#include "runtime/vulkan/vulkan_resources.hpp"
+
+#include <cstring>
+
+namespace raygraph {
+namespace {
+
+constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+VulkanBuffer make_buffer(const VulkanBackend& backend, std::size_t size, VkBufferUsageFlags usage,
+                         VkMemoryPropertyFlags needed, VkMemoryPropertyFlags preferred) {
+  VulkanBuffer buffer;
+  buffer.handle =
+      backend.make(vkCreateBuffer, vkDestroyBuffer,
+                   {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage}, "make a buffer");
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(backend.device(), buffer.handle.get(), &requirements);
+  buffer.memory = backend.allocate(requirements, needed, preferred);
+  check(vkBindBufferMemory(backend.device(), buffer.handle.get(), buffer.memory.get(), 0), "make a buffer");
+  return buffer;
+}
+
+struct Staging {
+  Staging(const VulkanBackend& backend, std::size_t size)
+      : buffer(make_buffer(backend, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                           VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                           VK_MEMORY_PROPERTY_HOST_CACHED_BIT)) {
+    check(vkMapMemory(backend.device(), buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &bytes), "map memory");
+  }
+
+  VulkanBuffer buffer;
+  void* bytes = nullptr;
+};
+
+VkBufferImageCopy copy_region(Size size) {
+  const VkExtent2D extent = vulkan_extent(size);
+  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {extent.width, extent.height, 1}};
+}
+
+}  // namespace
+
+VkFormat vulkan_format(TexelFormat format) {
+  return format == TexelFormat::rgba8 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32G32B32A32_SFLOAT;
+}
+
+VkExtent2D vulkan_extent(Size size) {
+  return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
+}
+
+VulkanBuffer make_uniform_buffer(const VulkanBackend& backend, std::size_t size) {
+  return make_buffer(backend, size, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0,
+                     VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+}
+
+VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage) {
+  VulkanImage image{size};
+  image.handle = backend.make(vkCreateImage, vkDestroyImage,
+                              {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = vulkan_format(format),
+                               .extent = copy_region(size).imageExtent,
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .tiling = VK_IMAGE_TILING_OPTIMAL,
+                               .usage = usage},
+                              "make an image");
+  VkMemoryRequirements requirements;
+  vkGetImageMemoryRequirements(backend.device(), image.handle.get(), &requirements);
+  image.memory = backend.allocate(requirements, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  check(vkBindImageMemory(backend.device(), image.handle.get(), image.memory.get(), 0), "make an image");
+  image.view = backend.make(vkCreateImageView, vkDestroyImageView,
+                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                             .image = image.handle.get(),
+                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                             .format = vulkan_format(format),
+                             .subresourceRange = whole_image},
+                            "make an image view");
+  return image;
+}
+
+VulkanImage make_texture(const VulkanBackend& backend, Size size, std::span<const std::byte> texels) {
+  VulkanImage image =
+      make_image(backend, size, TexelFormat::rgba32f, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+  const Staging staging(backend, texels.size());
+  std::memcpy(staging.bytes, texels.data(), texels.size());
+  backend.submit([&](VkCommandBuffer commands) {
+    constexpr VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkBufferImageCopy region = copy_region(size);
+    full_barrier(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, filling);
+    vkCmdCopyBufferToImage(commands, staging.buffer.handle.get(), image.handle.get(), filling, 1, &region);
+    full_barrier(commands, image, filling, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+  });
+  return image;
+}
+
+void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageLayout layout,
+                std::span<std::byte> texels) {
+  const Staging staging(backend, texels.size());
+  backend.submit([&](VkCommandBuffer commands) {
+    constexpr VkImageLayout reading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    const VkBufferImageCopy region = copy_region(image.size);
+    full_barrier(commands, image, layout, reading);
+    vkCmdCopyImageToBuffer(commands, image.handle.get(), reading, staging.buffer.handle.get(), 1, &region);
+    const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                  .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                  .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
+                         nullptr, 0, nullptr);
+  });
+  std::memcpy(texels.data(), staging.bytes, texels.size());
+}
+
+void full_barrier(VkCommandBuffer commands, const VulkanImage& image, VkImageLayout from, VkImageLayout to) {
+  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  const VkImageMemoryBarrier layout{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = memory.srcAccessMask,
+                                    .dstAccessMask = memory.dstAccessMask,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image.handle.get(),
+                                    .subresourceRange = whole_image};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &memory,
+                       0, nullptr, 1, &layout);
+}
+
+}  // namespace raygraph

@@ -1,1 +1,168 @@
 #include "raygraph/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "compiler/emit/core.hpp"
+#include "compiler/spirv/front_end.hpp"
+#include "compiler/targets/target.hpp"
+#include "compiler/targets/wrapper.hpp"
+
+namespace raygraph {
+namespace {
+
+using Targets = std::vector<const Target*>;
+
+Problem file_problem(std::string_view file, std::string message) {
+  return {.file = std::string(file), .message = std::move(message)};
+}
+
+std::string bundle_name(std::string_view file) {
+  const std::string stem = std::filesystem::path(file).stem().string();
+  return stem.empty() ? "shader" : stem;
+}
+
+/// The chosen targets, each once. `hosted_allowed` says whether the program is a graph's picture.
+Targets choose_targets(std::string_view file, const CompileOptions& options, bool hosted_allowed, Problems& problems) {
+  Targets chosen;
+  std::vector<std::string_view> possible;
+  for (const Target* target : all_targets()) {
+    if (options.stage == Stage::vertex || target->ending(options.stage).empty()) continue;
+    if (target->hosted && !hosted_allowed) continue;
+    possible.push_back(target->name);
+    if (std::ranges::count(options.targets, target->name) > 0) chosen.push_back(target);
+  }
+  const std::string choices = fmt::format("the targets for this program and stage are: {}", fmt::join(possible, ", "));
+  for (const std::string& name : options.targets) {
+    if (std::ranges::count(possible, name) > 0) continue;
+    problems.push_back(file_problem(file, fmt::format("cannot compile to \"{}\"; {}", name, choices)));
+  }
+  if (options.targets.empty()) problems.push_back(file_problem(file, "no target is named; " + choices));
+  return chosen;
+}
+
+/// Runs glslang once, and adds what the targets make of its result to the bundle.
+Problems translate(Bundle& bundle, std::string_view file, const Wrapped& wrapped, const Targets& targets, Stage stage) {
+  SpirvResult compiled = glsl_to_spirv(file, wrapped.glsl, stage);
+  if (!compiled.problems.empty()) return std::move(compiled.problems);
+  try {
+    add_targets(bundle, targets, compiled.module, stage, wrapped.comments);
+  } catch (const std::runtime_error& error) {
+    return {file_problem(file, fmt::format("a target cannot express this shader: {}", error.what()))};
+  }
+  return {};
+}
+
+CompileResult finish(Bundle bundle, Problems problems, std::string explanation = {}) {
+  if (!problems.empty()) return {.problems = std::move(problems)};
+  bundle.files[manifest_file_name(bundle.manifest.name)] = to_json(bundle.manifest);
+  return {std::move(bundle), {}, std::move(explanation)};
+}
+
+CompileResult compile_core(std::string_view file, const Core& core, const Targets& targets,
+                           const CompileOptions& options) {
+  const Wrapped wrapped = wrap_core(bundle_name(file), core, options.stage, options.program);
+  Bundle bundle{wrapped.manifest};
+  for (const Texture& texture : bundle.manifest.textures) {
+    if (texture.role != "data") continue;
+    bundle.files[texture.file].assign(reinterpret_cast<const char*>(core.data.data()),
+                                      core.data.size() * sizeof(float));
+  }
+  Problems problems = translate(bundle, file, wrapped, targets, options.stage);
+  for (Problem& problem : problems) {
+    // The line is one of the generated GLSL, which the user never sees.
+    if (std::exchange(problem.line, 0) != 0)
+      problem.message.insert(0, "a bug in raygraph: its GLSL does not compile: ");
+  }
+  return finish(std::move(bundle), std::move(problems), core.explanation);
+}
+
+/// Adds the targets of a second compilation of the same graph.
+CompileResult merge(CompileResult first, CompileResult second) {
+  if (!first.bundle) return first;
+  if (!second.bundle) return second;
+  first.bundle->files.merge(second.bundle->files);
+  first.bundle->manifest.targets.merge(second.bundle->manifest.targets);
+  return finish(std::move(*first.bundle), {}, std::move(first.explanation));
+}
+
+}  // namespace
+
+std::vector<std::string> target_names(Stage stage) {
+  std::vector<std::string> names;
+  for (const Target* target : all_targets()) {
+    if (!target->ending(stage).empty()) names.emplace_back(target->name);
+  }
+  return names;
+}
+
+CompileResult compile_graph(std::string_view file, std::string_view text, const CompileOptions& options) {
+  Problems problems;
+  Targets targets = choose_targets(file, options, options.program == Program::picture, problems);
+  if (!problems.empty()) return {.problems = std::move(problems)};
+  const std::future<void> warm_up = warm_up_front_end(options.stage);
+
+  GraphOptions graph = options.graph;
+  graph.self_contained |= std::ranges::all_of(targets, &Target::hosted);
+  CoreResult built = build_core(file, text, graph);
+  if (!built.core) return {.problems = std::move(built.problems)};
+  if (built.core->data.empty() || std::ranges::none_of(targets, &Target::hosted)) {
+    return compile_core(file, *built.core, targets, options);
+  }
+
+  CompileOptions hosted = options;
+  hosted.targets.clear();
+  for (const Target* target : targets) {
+    if (target->hosted) hosted.targets.emplace_back(target->name);
+  }
+  std::erase_if(targets, [](const Target* target) { return target->hosted; });
+  return merge(compile_core(file, *built.core, targets, options), compile_graph(file, text, hosted));
+}
+
+CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options) {
+  Problems problems;
+  const Targets targets = choose_targets(file, options, false, problems);
+  if (options.program != Program::picture) problems.push_back(file_problem(file, "only a graph has distances"));
+  if (!problems.empty()) return {.problems = std::move(problems)};
+
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  const Wrapped wrapped = wrap_shadertoy(bundle_name(file), text, options.stage);
+  Bundle bundle{wrapped.manifest};
+  problems = translate(bundle, file, wrapped, targets, options.stage);
+  quote_source(problems, text);
+  for (Problem& problem : problems) {
+    if (problem.message.starts_with("'iChannel")) problem.message += "; Shadertoy's texture channels are not available";
+    if (problem.line == 0 && text.find("mainImage") == std::string_view::npos) {
+      problem.message = "the file does not define mainImage(out vec4 color, in vec2 pixel)";
+    }
+  }
+  return finish(std::move(bundle), std::move(problems));
+}
+
+CompileResult hlsl_to_spirv(const Bundle& bundle) {
+  const Manifest& manifest = bundle.manifest;
+  const auto hlsl = manifest.targets.find(std::string(hlsl_target.name));
+  if (hlsl == manifest.targets.end())
+    return {.problems = {file_problem(manifest.name, "the bundle has no hlsl target")}};
+
+  Bundle result{manifest};
+  result.manifest.targets.clear();
+  for (const Texture& texture : manifest.textures) {
+    if (!texture.file.empty()) result.files[texture.file] = bundle.files.at(texture.file);
+  }
+  for (Shader shader : hlsl->second) {
+    SpirvResult compiled = hlsl_to_spirv(shader.file, bundle.files.at(shader.file), shader.stage);
+    if (!compiled.problems.empty()) return {.problems = std::move(compiled.problems)};
+    // HLSL does not name an image's format, and glslang guesses rgba32f.
+    if (manifest.image && manifest.image->format == "rgba8") make_storage_images_rgba8(compiled.module);
+    shader.file = manifest.name + std::string(spirv_target.ending(shader.stage));
+    result.files[shader.file] = to_bytes(compiled.module);
+    result.manifest.targets[std::string(spirv_target.name)].push_back(std::move(shader));
+  }
+  return finish(std::move(result), {});
+}
+
+}  // namespace raygraph

@@ -4,7 +4,14 @@ foreach(part core glsl hlsl msl)
   find_package(spirv_cross_${part} CONFIG REQUIRED)
 endforeach()
 
-add_library(raygraph_compiler STATIC compile.cpp)
+# Compiling the fixed vertex stage now saves every run the time that glslang needs to set up another version.
+set(vertex_source ${CMAKE_CURRENT_SOURCE_DIR}/spirv/full_screen.vert)
+set(vertex_words ${CMAKE_CURRENT_BINARY_DIR}/full_screen.vert.inc)
+add_custom_command(OUTPUT ${vertex_words} DEPENDS ${vertex_source}
+  COMMAND ${Shaderc_GLSLC} -mfmt=num -o ${vertex_words} ${vertex_source} VERBATIM)
+
+add_library(raygraph_compiler STATIC compile.cpp ${vertex_words})
+target_include_directories(raygraph_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 raygraph_sources(raygraph_compiler spirv targets)
 target_link_libraries(raygraph_compiler
   PUBLIC raygraph_bundle $<TARGET_NAME_IF_EXISTS:raygraph_core>

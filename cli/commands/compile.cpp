@@ -1,0 +1,139 @@
+#include "raygraph/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands/commands.hpp"
+#include "cli/support/diff.hpp"
+#include "cli/support/files.hpp"
+#include "cli/support/graph_options.hpp"
+#include "cli/support/problems.hpp"
+
+namespace raygraph::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct CompileArguments {
+  std::vector<std::string> graphs;
+  std::string folder = ".";
+  CompileOptions options;
+  bool explain = false;
+  bool check = false;
+};
+
+/// What the graphs come to, before anything is written.
+struct Outputs {
+  Files files;
+  std::map<fs::path, std::string> sources;  ///< The graph behind each file.
+  Problems problems;
+  std::string notes;
+};
+
+/// The other targets of the manifest that an earlier run left in the folder.
+std::vector<std::string> earlier_targets(const fs::path& folder, const Manifest& manifest) {
+  std::vector<std::string> names;
+  const std::optional<std::string> text = read_file(folder / manifest_file_name(manifest.name));
+  if (!text) return names;
+  try {
+    for (const auto& [name, shaders] : manifest_from_json(*text).targets) {
+      if (!manifest.targets.contains(name)) names.push_back(name);
+    }
+  } catch (const std::runtime_error&) {
+    return {};  // A damaged manifest is simply replaced.
+  }
+  return names;
+}
+
+/// A target from an earlier run stays in the manifest if the folder has just what it would get now.
+void keep_current_targets(Bundle& bundle, const std::string& graph, const std::string& text,
+                          const CompileArguments& arguments, std::string& notes) {
+  const fs::path folder = arguments.folder;
+  CompileOptions options = arguments.options;
+  for (const std::string& target : earlier_targets(folder, bundle.manifest)) {
+    options.targets.push_back(target);
+    std::optional<Bundle> larger = compile_graph(graph, text, options).bundle;
+    const auto is_current = [&](const Shader& shader) {
+      return read_file(folder / shader.file) == larger->files.at(shader.file);
+    };
+    if (larger && std::ranges::all_of(larger->manifest.targets.at(target), is_current)) {
+      bundle = std::move(*larger);
+    } else {
+      options.targets.pop_back();
+      notes += fmt::format("{}: note: the {} files in {} are out of date, so the manifest leaves them out\n", graph,
+                           target, arguments.folder);
+    }
+  }
+}
+
+void compile_one(const std::string& graph, const CompileArguments& arguments, Outputs& outputs) {
+  const std::optional<std::string> text = read_input(graph, outputs.problems);
+  if (!text) return;
+  CompileResult result = compile_graph(graph, *text, arguments.options);
+  outputs.problems.insert(outputs.problems.end(), result.problems.begin(), result.problems.end());
+  if (!result.bundle) return;
+  if (arguments.explain) {
+    fmt::print("{}:\n{}{}", graph, result.explanation, result.explanation.ends_with('\n') ? "" : "\n");
+  }
+
+  keep_current_targets(*result.bundle, graph, *text, arguments, outputs.notes);
+  for (auto& [name, bytes] : result.bundle->files) {
+    const fs::path path = fs::path(arguments.folder) / name;
+    const std::string& source = outputs.sources.try_emplace(path, graph).first->second;
+    if (source != graph && !fs::equivalent(source, graph)) {
+      const std::string message = fmt::format("this graph and {} would both write {}", source, path.string());
+      outputs.problems.push_back({.file = graph, .message = message});
+      return;
+    }
+    outputs.files[path] = std::move(bytes);
+  }
+}
+
+Exit print_differences(const Files& files) {
+  Exit status = Exit::done;
+  for (const auto& [path, bytes] : files) {
+    const std::optional<std::string> found = read_file(path);
+    if (found == bytes) continue;
+    fmt::print("{}", found ? diff(path.string(), *found, bytes) : fmt::format("{} is missing\n", path.string()));
+    status = Exit::wrong_input;
+  }
+  return status;
+}
+
+Exit compile(const CompileArguments& arguments) {
+  const std::vector<std::string> possible = target_names(arguments.options.stage);
+  for (const std::string& target : arguments.options.targets) {
+    if (std::ranges::count(possible, target) > 0) continue;
+    throw Failure(Exit::usage, fmt::format("{} has no such stage; these have: {}", target, fmt::join(possible, ", ")));
+  }
+
+  Outputs outputs;
+  for (const std::string& graph : arguments.graphs) compile_one(graph, arguments, outputs);
+  if (!outputs.problems.empty()) return report(outputs.problems);
+  fmt::print(stderr, "{}", outputs.notes);
+  if (arguments.check) return print_differences(outputs.files);
+  write_files(outputs.files, arguments.graphs);
+  return Exit::done;
+}
+
+}  // namespace
+
+void add_compile_command(CommandLine& command_line) {
+  const auto arguments = std::make_shared<CompileArguments>();
+  Command command =
+      command_line.add("compile", "Write shaders and a manifest for each graph", [=] { return compile(*arguments); });
+  command.option("graph", arguments->graphs, "The graphs' JSON files").value_name("FILE").required();
+  command.option("-t,--target", arguments->options.targets, "The targets, separated by commas")
+      .value_name("TARGET")
+      .comma_separated()
+      .one_of(target_names())
+      .required();
+  command.option("-o,--output", arguments->folder, "The folder to write to").value_name("DIR");
+  add_graph_options(command, arguments->options.graph);
+  add_stage_option(command, arguments->options.stage);
+  command.flag("--explain", arguments->explain, "Print what the optimiser chose");
+  command.flag("--check", arguments->check, "Write nothing; print a diff and fail if the folder differs");
+}
+
+}  // namespace raygraph::cli

@@ -1,0 +1,61 @@
+// The target `shadertoy`: the core in ESSL under a `mainImage`.
+#include <fmt/format.h>
+
+#include "compiler/spirv/back_end.hpp"
+#include "compiler/spirv/text.hpp"
+#include "compiler/targets/source_file.hpp"
+#include "compiler/targets/wrapper.hpp"
+
+namespace raygraph {
+namespace {
+
+bool belongs_to_core(const Declaration& declaration) {
+  if (declaration.name.empty()) return declaration.text.starts_with("const ");
+  return declaration.name != "main" && declaration.name != sentinel_function;
+}
+
+std::string default_constant(const Parameter& parameter) {
+  std::vector<std::string> literals;
+  literals.reserve(parameter.default_value.size());
+  for (const float component : parameter.default_value) literals.push_back(float_literal(component));
+  if (parameter.components == 1) return literals.front();
+  return fmt::format("{}({})", glsl_float_type(parameter.components), fmt::join(literals, ", "));
+}
+
+std::string main_image(const Manifest& manifest) {
+  std::string parameters;
+  for (const Parameter& parameter : manifest.parameters) {
+    if (parameter.components == 0) continue;
+    parameters += fmt::format("    inputs.{} = {};\n", parameter.identifier, default_constant(parameter));
+  }
+  return fmt::format(R"(void mainImage(out vec4 fragColor, in vec2 fragCoord)
+{{
+    rg_Inputs inputs;
+    inputs.time = iTime;
+    inputs.time_residual = 0.0;
+{}    fragColor = vec4(rg_pixel(inputs, fragCoord, iResolution.xy), 1.0);
+}}
+)",
+                     parameters);
+}
+
+ShaderFile write_shadertoy(const StageCode& code) {
+  Declarations declarations = split_declarations(to_essl(code.module));
+  std::erase_if(declarations, [](const Declaration& declaration) { return !belongs_to_core(declaration); });
+  return {fmt::format("{}{}\n{}\n{}", title_comment(code.manifest, "Shadertoy"),
+                      comment_line("Paste it into the Image tab. Parameters are set in mainImage, at the end."),
+                      join_declarations(declarations, code.comments), main_image(code.manifest)),
+          "mainImage"};
+}
+
+}  // namespace
+
+const Target shadertoy_target{
+    .name = "shadertoy",
+    .origin = Origin::bottom_left,
+    .fragment_ending = ".shadertoy.glsl",
+    .hosted = true,
+    .write = write_shadertoy,
+};
+
+}  // namespace raygraph

@@ -1,0 +1,178 @@
+#include "compiler/targets/wrapper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/spirv/front_end.hpp"
+#include "compiler/spirv/text.hpp"
+
+namespace raygraph {
+namespace {
+
+// Every resource has a number of its own, so that one binding serves the separate spaces of all APIs.
+constexpr int block_binding = 0;
+constexpr int data_binding = 1;
+constexpr int points_binding = 2;
+constexpr int image_binding = 3;
+constexpr int group_side = 8;
+constexpr int texel_floats = 4;
+
+// Mesa 22.3's llvmpipe and lavapipe let an invocation's loops turn 65,535 times in all, and from then on leave every
+// loop after one turn, silently. The bound comes from a uniform so that no driver can unroll this one.
+constexpr std::string_view helpers = R"(
+vec2 rg_flip_y(const vec2 pixel, const float height) { return vec2(pixel.x, height - pixel.y); }
+
+float rg_loops_completed(const float width) {
+  float turns = 0.0;
+  [[dont_unroll]] while (turns < 3.0 * sign(width)) turns += 1.0;
+  return step(3.0, turns);
+}
+)";
+
+// Each is declared before the file's text, so that the file's macros cannot reach the wrapper.
+constexpr std::string_view shadertoy_inputs = R"(
+vec3 iResolution = vec3(rg_uniforms.resolution, 1.0);
+float iTime = rg_uniforms.time;
+int iFrame = int(rg_uniforms.frame);
+const float iFrameRate = 60.0;
+const float iTimeDelta = 1.0 / iFrameRate;
+const float iSampleRate = 44100.0;
+vec4 iMouse = vec4(0.0);
+vec4 iDate = vec4(0.0, 0.0, 0.0, rg_uniforms.time);
+vec4 rg_frag_coord;
+void mainImage(out vec4 color, in vec2 pixel);
+)";
+
+constexpr std::string_view shadertoy_call = R"(
+  rg_frag_coord = vec4(pixel, 0.5, 1.0);
+  vec4 rgba;
+  mainImage(rgba, pixel);
+  vec3 result = rgba.rgb;
+)";
+
+// Both count y upwards in Shadertoy, whatever the API does.
+constexpr std::string_view shadertoy_macros = R"(
+#define gl_FragCoord rg_frag_coord
+#define dFdy(value) (dFdy(value) * dFdy(rg_frag_coord.y))
+)";
+
+std::uint32_t round_up(std::uint32_t size, std::uint32_t alignment) {
+  return (size + alignment - 1) / alignment * alignment;
+}
+
+/// Appends a member to the block by the rules of std140.
+void add_uniform(Manifest& manifest, Uniform uniform) {
+  const auto bytes = [](int floats) { return static_cast<std::uint32_t>(floats * sizeof(float)); };
+  const auto is_namesake = [&uniform](const Uniform& other) { return other.identifier == uniform.identifier; };
+  while (std::any_of(manifest.uniforms.begin(), manifest.uniforms.end(), is_namesake)) uniform.identifier += "_value";
+  if (!manifest.uniforms.empty()) {
+    const Uniform& last = manifest.uniforms.back();
+    uniform.offset =
+        round_up(last.offset + bytes(last.components), bytes(uniform.components == 3 ? 4 : uniform.components));
+  }
+  manifest.block_size = round_up(uniform.offset + bytes(uniform.components), bytes(4));
+  manifest.uniforms.push_back(std::move(uniform));
+}
+
+Manifest common_manifest(const std::string& name, Stage stage, Program program) {
+  Manifest manifest{.name = name, .program = program, .block_name = "rg_Uniforms", .block_binding = block_binding};
+  add_uniform(manifest, {.identifier = "resolution", .role = "resolution", .components = 2});
+  add_uniform(manifest, {.identifier = "time", .role = "time"});
+  if (stage == Stage::compute) {
+    manifest.image = {
+        "rg_image", program == Program::picture ? "rgba8" : "rgba32f", image_binding, {group_side, group_side}};
+  }
+  return manifest;
+}
+
+std::string resource_declarations(const Manifest& manifest) {
+  std::string glsl = fmt::format("layout(std140, binding = {}) uniform {} {{\n", block_binding, manifest.block_name);
+  for (const Uniform& uniform : manifest.uniforms) {
+    glsl += fmt::format("  {} {};\n", glsl_float_type(uniform.components), uniform.identifier);
+  }
+  glsl += "} rg_uniforms;\n";
+  for (const Texture& texture : manifest.textures) {
+    glsl += fmt::format("layout(binding = {}) uniform sampler2D {};\n", texture.binding, texture.identifier);
+  }
+  if (!manifest.image) return glsl + "layout(location = 0) out vec4 rg_output;\n";
+  return glsl + fmt::format(
+                    "layout({0}, binding = {1}) writeonly uniform image2D {2};\n"
+                    "layout(local_size_x = {3}, local_size_y = {3}) in;\n",
+                    manifest.image->format, image_binding, manifest.image->identifier, group_side);
+}
+
+/// `body` sets `vec3 result` from `pixel`: the centre of the texel that is written, with y upwards in a picture.
+std::string entry_point(const Manifest& manifest, std::string_view body) {
+  std::string glsl = std::string(helpers) + "void main() {\n";
+  std::string centre = "gl_FragCoord.xy";
+  if (manifest.image) {
+    centre = "vec2(texel) + 0.5";
+    glsl +=
+        "  ivec2 texel = ivec2(gl_GlobalInvocationID.xy);\n"
+        "  if (any(greaterThanEqual(vec2(texel), rg_uniforms.resolution))) return;\n";
+  }
+  if (manifest.program == Program::picture) {
+    centre = fmt::format("{}({}, rg_uniforms.resolution.y)", flip_function, centre);
+  }
+  glsl += fmt::format("  vec2 pixel = {};\n{}", centre, body);
+  const std::string_view output = "vec4(result, rg_loops_completed(rg_uniforms.resolution.x))";
+  if (manifest.image)
+    return glsl + fmt::format("  imageStore({}, texel, {});\n}}\n", manifest.image->identifier, output);
+  return glsl + fmt::format("  rg_output = {};\n}}\n", output);
+}
+
+Comments wrapper_comments() {
+  return {{std::string(flip_function), "Row 0 is at the top in this API; the scene counts pixels from the bottom."},
+          {std::string(sentinel_function),
+           "1, or 0 once a driver has begun to cut loops short, as Mesa's software drivers do."}};
+}
+
+}  // namespace
+
+Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Program program) {
+  Manifest manifest = common_manifest(name, stage, program);
+  manifest.parameters = core.parameters;
+  manifest.bounds = core.bounds;
+  add_uniform(manifest, {.identifier = "time_residual", .role = "time_residual"});
+
+  std::string body =
+      "  rg_Inputs inputs;\n"
+      "  inputs.time = rg_uniforms.time;\n"
+      "  inputs.time_residual = rg_uniforms.time_residual;\n";
+  for (const Parameter& parameter : core.parameters) {
+    if (parameter.components == 0) continue;
+    add_uniform(manifest, {parameter.identifier, "parameter", parameter.name, parameter.components});
+    body += fmt::format("  inputs.{} = rg_uniforms.{};\n", parameter.identifier, manifest.uniforms.back().identifier);
+  }
+
+  std::string scene = "inputs";
+  if (!core.data.empty()) {
+    const auto height = static_cast<int>(core.data.size() / texel_floats / Core::data_width);
+    manifest.textures.push_back({"rg_data", "data", name + ".data.bin", Core::data_width, height, data_binding});
+    scene += ", rg_data";
+  }
+  if (program == Program::picture) {
+    body += fmt::format("  vec3 result = rg_pixel({}, pixel, rg_uniforms.resolution);\n", scene);
+  } else {
+    manifest.textures.push_back({.identifier = "rg_points", .role = "points", .binding = points_binding});
+    body += "  vec3 p = texelFetch(rg_points, ivec2(pixel), 0).xyz;\n";
+    body += fmt::format("  vec3 result = vec3(rg_distance({}, p), 0.0, 0.0);\n", scene);
+  }
+
+  Comments comments = wrapper_comments();
+  comments.insert(core.comments.begin(), core.comments.end());
+  std::string glsl =
+      glsl_preamble(stage) + core.glsl + '\n' + resource_declarations(manifest) + entry_point(manifest, body);
+  return {std::move(glsl), std::move(manifest), std::move(comments)};
+}
+
+Wrapped wrap_shadertoy(const std::string& name, std::string_view text, Stage stage) {
+  Manifest manifest = common_manifest(name, stage, Program::picture);
+  add_uniform(manifest, {.identifier = "frame", .role = "frame"});
+  std::string glsl = fmt::format("{}{}{}{}{}#line 1\n{}\n", glsl_preamble(stage), resource_declarations(manifest),
+                                 shadertoy_inputs, entry_point(manifest, shadertoy_call), shadertoy_macros, text);
+  return {std::move(glsl), std::move(manifest), wrapper_comments()};
+}
+
+}  // namespace raygraph

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing this moves to the repository's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_dir=${RAYGRAPH_BUILD_DIR:-build}
+cmake_options=(--log-level=WARNING)
+
+# To build and test the program, and to draw on a machine with no GPU.
+packages=(
+  g++ cmake ninja-build
+  libfmt-dev nlohmann-json3-dev libcli11-dev libglm-dev libstb-dev
+  libshaderc-dev glslc glslang-dev spirv-tools libspirv-cross-c-shared-dev
+  libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
+  libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
+  libgtest-dev libgmock-dev vulkan-validationlayers locales
+)
+
+# Installs those that are missing, and says so.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here. These Debian packages, or their like, are needed: ${packages[*]}"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "${packages[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing missing packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Configures the build folder. An existing folder keeps its generator.
+configure() {
+  local generator=()
+  [[ -f $build_dir/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S . -B "$build_dir" "${generator[@]}" "${cmake_options[@]}"
+}
+
+build() {
+  cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" --target "$@"
+}

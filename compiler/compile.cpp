@@ -44,11 +44,11 @@ Targets choose_targets(std::string_view file, const CompileOptions& options, boo
 }
 
 /// Runs glslang once, and adds what the targets make of its result to the bundle.
-Problems translate(Bundle& bundle, std::string_view file, const Wrapped& wrapped, const Targets& targets, Stage stage) {
+Problems translate(std::string_view file, Wrapped& wrapped, const Targets& targets, Stage stage) {
   SpirvResult compiled = glsl_to_spirv(file, wrapped.glsl, stage);
   if (!compiled.problems.empty()) return std::move(compiled.problems);
   try {
-    add_targets(bundle, targets, compiled.module, stage, wrapped.comments);
+    add_targets(wrapped.bundle, targets, compiled.module, stage, wrapped.comments);
   } catch (const std::runtime_error& error) {
     return {file_problem(file, fmt::format("a target cannot express this shader: {}", error.what()))};
   }
@@ -63,20 +63,14 @@ CompileResult finish(Bundle bundle, Problems problems, std::string explanation =
 
 CompileResult compile_core(std::string_view file, const Core& core, const Targets& targets,
                            const CompileOptions& options) {
-  const Wrapped wrapped = wrap_core(bundle_name(file), core, options.stage, options.program);
-  Bundle bundle{wrapped.manifest};
-  for (const Texture& texture : bundle.manifest.textures) {
-    if (texture.role != "data") continue;
-    bundle.files[texture.file].assign(reinterpret_cast<const char*>(core.data.data()),
-                                      core.data.size() * sizeof(float));
-  }
-  Problems problems = translate(bundle, file, wrapped, targets, options.stage);
+  Wrapped wrapped = wrap_core(bundle_name(file), core, options.stage, options.program);
+  Problems problems = translate(file, wrapped, targets, options.stage);
   for (Problem& problem : problems) {
     // The line is one of the generated GLSL, which the user never sees.
     if (std::exchange(problem.line, 0) != 0)
       problem.message.insert(0, "a bug in raygraph: its GLSL does not compile: ");
   }
-  return finish(std::move(bundle), std::move(problems), core.explanation);
+  return finish(std::move(wrapped.bundle), std::move(problems), core.explanation);
 }
 
 /// Adds the targets of a second compilation of the same graph.
@@ -129,9 +123,8 @@ CompileResult compile_shadertoy(std::string_view file, std::string_view text, co
 
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  const Wrapped wrapped = wrap_shadertoy(bundle_name(file), text, options.stage);
-  Bundle bundle{wrapped.manifest};
-  problems = translate(bundle, file, wrapped, targets, options.stage);
+  Wrapped wrapped = wrap_shadertoy(bundle_name(file), text, options.stage);
+  problems = translate(file, wrapped, targets, options.stage);
   quote_source(problems, text);
   for (Problem& problem : problems) {
     if (problem.message.starts_with("'iChannel")) problem.message += "; Shadertoy's texture channels are not available";
@@ -139,7 +132,7 @@ CompileResult compile_shadertoy(std::string_view file, std::string_view text, co
       problem.message = "the file does not define mainImage(out vec4 color, in vec2 pixel)";
     }
   }
-  return finish(std::move(bundle), std::move(problems));
+  return finish(std::move(wrapped.bundle), std::move(problems));
 }
 
 CompileResult hlsl_to_spirv(const Bundle& bundle) {

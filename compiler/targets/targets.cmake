@@ -1,7 +1,7 @@
 # From a core to every target's files: the library that users link.
-find_package(Shaderc REQUIRED)
+find_package(Shaderc REQUIRED GLOBAL)
 foreach(part core glsl hlsl msl)
-  find_package(spirv_cross_${part} CONFIG REQUIRED)
+  find_package(spirv_cross_${part} CONFIG REQUIRED GLOBAL)
 endforeach()
 
 # Compiling the fixed vertex stage now saves every run the time that glslang needs to set up another version.

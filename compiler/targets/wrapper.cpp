@@ -131,7 +131,8 @@ Comments wrapper_comments() {
 }  // namespace
 
 Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Program program) {
-  Manifest manifest = common_manifest(name, stage, program);
+  Bundle bundle{common_manifest(name, stage, program)};
+  Manifest& manifest = bundle.manifest;
   manifest.parameters = core.parameters;
   manifest.bounds = core.bounds;
   add_uniform(manifest, {.identifier = "time_residual", .role = "time_residual"});
@@ -150,6 +151,8 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
   if (!core.data.empty()) {
     const auto height = static_cast<int>(core.data.size() / texel_floats / Core::data_width);
     manifest.textures.push_back({"rg_data", "data", name + ".data.bin", Core::data_width, height, data_binding});
+    bundle.files[manifest.textures.back().file].assign(reinterpret_cast<const char*>(core.data.data()),
+                                                       core.data.size() * sizeof(float));
     scene += ", rg_data";
   }
   if (program == Program::picture) {
@@ -164,7 +167,7 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
   comments.insert(core.comments.begin(), core.comments.end());
   std::string glsl =
       glsl_preamble(stage) + core.glsl + '\n' + resource_declarations(manifest) + entry_point(manifest, body);
-  return {std::move(glsl), std::move(manifest), std::move(comments)};
+  return {std::move(glsl), std::move(bundle), std::move(comments)};
 }
 
 Wrapped wrap_shadertoy(const std::string& name, std::string_view text, Stage stage) {
@@ -172,7 +175,7 @@ Wrapped wrap_shadertoy(const std::string& name, std::string_view text, Stage sta
   add_uniform(manifest, {.identifier = "frame", .role = "frame"});
   std::string glsl = fmt::format("{}{}{}{}{}#line 1\n{}\n", glsl_preamble(stage), resource_declarations(manifest),
                                  shadertoy_inputs, entry_point(manifest, shadertoy_call), shadertoy_macros, text);
-  return {std::move(glsl), std::move(manifest), wrapper_comments()};
+  return {std::move(glsl), {std::move(manifest)}, wrapper_comments()};
 }
 
 }  // namespace raygraph

@@ -17,8 +17,8 @@ inline constexpr std::string_view flip_function = "rg_flip_y";
 inline constexpr std::string_view sentinel_function = "rg_loops_completed";
 
 struct Wrapped {
-  std::string glsl;   ///< A whole shader for `glsl_to_spirv`.
-  Manifest manifest;  ///< Without its targets.
+  std::string glsl;  ///< A whole shader for `glsl_to_spirv`.
+  Bundle bundle;     ///< The manifest and the data file, with no target yet.
   Comments comments;
 };
 

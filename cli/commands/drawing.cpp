@@ -1,0 +1,119 @@
+#include "cli/commands/drawing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/numbers.hpp"
+#include "cli/support/files.hpp"
+#include "cli/support/graph_options.hpp"
+#include "cli/support/problems.hpp"
+
+namespace raygraph::cli {
+namespace {
+
+struct InputProblems : std::exception {
+  explicit InputProblems(Problems all) : problems(std::move(all)) {}
+
+  Problems problems;
+};
+
+Size parse_size(const std::string& text) {
+  const std::size_t cross = text.find('x');
+  const auto side = [](std::string_view digits) { return parse_number<int>(digits).value_or(0); };
+  const Size size =
+      cross == std::string::npos ? Size{} : Size{side(text.substr(0, cross)), side(text.substr(cross + 1))};
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_picture_side) {
+    throw Failure(Exit::usage,
+                  fmt::format(R"(--size takes WIDTHxHEIGHT, each from 1 to {}, not "{}")", max_picture_side, text));
+  }
+  return size;
+}
+
+}  // namespace
+
+Command add_drawing_command(CommandLine& command_line, const std::string& name, const std::string& description,
+                            const std::function<Exit()>& action) {
+  return command_line.add(name, description, [action] {
+    try {
+      return action();
+    } catch (const InputProblems& error) {
+      return report(error.problems);
+    } catch (const BundleError& error) {
+      throw Failure(Exit::wrong_input, error.what());
+    } catch (const DeviceError& error) {
+      throw Failure(Exit::environment, error.what());
+    }
+  });
+}
+
+void add_draw_options(Command& command, DrawArguments& arguments) {
+  command.choice("--api", arguments.api, {{"vulkan", Api::vulkan}, {"gl", Api::gl}, {"gles", Api::gles}},
+                 "By default, the first of vulkan and gl that has a GPU");
+  add_stage_option(command, arguments.compile.stage);
+  add_time_option(command, arguments.time);
+  add_graph_options(command, arguments.compile.graph);
+}
+
+void add_size_option(Command& command, Size& size) {
+  const auto parse = [&size](const std::string& text) { size = parse_size(text); };
+  command.parsed("--size", parse, fmt::format("In pixels; by default {}x{}", size.width, size.height))
+      .value_name("WxH");
+}
+
+void add_time_option(Command& command, double& time) {
+  const auto parse = [&time](const std::string& text) {
+    const std::optional<double> seconds = parse_number<double>(text);
+    if (!seconds) throw Failure(Exit::usage, fmt::format(R"(--time takes a number of seconds, not "{}")", text));
+    time = *seconds;
+  };
+  command.parsed("--time", parse, "The scene's time; by default 0").value_name("SECONDS");
+}
+
+void require_none(const Problems& problems) {
+  if (!problems.empty()) throw InputProblems(problems);
+}
+
+std::string read_required(const std::string& file) {
+  Problems problems;
+  std::optional<std::string> bytes = read_input(file, problems);
+  if (!bytes) throw InputProblems(problems);
+  return std::move(*bytes);
+}
+
+Subject read_subject(const std::string& file) {
+  if (file.ends_with(manifest_file_name(""))) return {Subject::Kind::compiled, file, {}, load_bundle(file)};
+  return {file.ends_with(".glsl") ? Subject::Kind::shadertoy : Subject::Kind::graph, file, read_required(file)};
+}
+
+Device open_device(const DrawArguments& arguments, const Subject& subject) {
+  if (arguments.api) return Device::open(*arguments.api);
+  if (subject.kind != Subject::Kind::compiled) return Device::open_best();
+  std::vector apis = {Api::vulkan, Api::gl, Api::gles};
+  std::erase_if(apis, [&](Api api) { return !subject.bundle.manifest.targets.contains(std::string(target_of(api))); });
+  if (apis.empty()) throw BundleError(subject.file + " has none of the targets spirv, glsl and essl");
+  return Device::open_best(apis);
+}
+
+Bundle compile_for(const Device& device, const Subject& subject, CompileOptions options) {
+  if (device.info().api == Api::gles && options.stage == Stage::compute) {
+    throw Failure(Exit::usage, "OpenGL ES 3.0 has no compute stage");
+  }
+  options.targets = {std::string(target_of(device.info().api))};
+  CompileResult result = compile(subject, options);
+  if (!result.bundle) throw InputProblems(result.problems);
+  return std::move(*result.bundle);
+}
+
+Inputs inputs_for(const Subject& subject, const DrawArguments& arguments) {
+  Inputs inputs{arguments.time};
+  if (subject.kind == Subject::Kind::graph) return inputs;
+  for (const auto& [name, text] : arguments.compile.graph.defaults) {
+    std::optional<std::vector<float>> numbers = parse_floats(text, " ,[]");
+    if (!numbers) throw BundleError(fmt::format(R"(--set takes only numbers for {}, not "{}")", subject.file, text));
+    inputs.parameters[name] = std::move(*numbers);
+  }
+  return inputs;
+}
+
+}  // namespace raygraph::cli

@@ -1,0 +1,48 @@
+// What `render`, `eval`, `bench` and `verify` share.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/support/command_line.hpp"
+#include "cli/verify/subject.hpp"
+#include "raygraph/device.hpp"
+
+namespace raygraph::cli {
+
+/// The options of a command that draws on one device.
+struct DrawArguments {
+  CompileOptions compile;
+  std::optional<Api> api;
+  double time = 0;
+};
+
+inline constexpr const char* subject_help = "A graph, a Shadertoy .glsl file, or a .manifest.json that compile wrote";
+
+/// Adds a command whose action may throw what the runtime and the functions below throw.
+Command add_drawing_command(CommandLine& command_line, const std::string& name, const std::string& description,
+                            const std::function<Exit()>& action);
+
+/// `--api`, `--stage`, `--time` and the graph's options.
+void add_draw_options(Command& command, DrawArguments& arguments);
+void add_size_option(Command& command, Size& size);
+void add_time_option(Command& command, double& time);
+
+/// Ends the command with these problems, if there are any.
+void require_none(const Problems& problems);
+
+std::string read_required(const std::string& file);
+
+/// Tells the kind by the file's ending.
+Subject read_subject(const std::string& file);
+
+/// The device of the API asked for, else the best that can load the subject.
+Device open_device(const DrawArguments& arguments, const Subject& subject);
+
+Bundle compile_for(const Device& device, const Subject& subject, CompileOptions options);
+
+/// The time, and the `--set` values if the subject is not a graph, which gets them as it is compiled.
+Inputs inputs_for(const Subject& subject, const DrawArguments& arguments);
+
+}  // namespace raygraph::cli

@@ -1,0 +1,86 @@
+#include "cli/verify/variants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace raygraph {
+namespace {
+
+const Shader* find_shader(const Bundle& bundle, std::string_view target, Stage stage) {
+  const auto shaders = bundle.manifest.targets.find(std::string(target));
+  if (shaders == bundle.manifest.targets.end()) return nullptr;
+  const auto shader = std::ranges::find(shaders->second, stage, &Shader::stage);
+  return shader == shaders->second.end() ? nullptr : &*shader;
+}
+
+/// Whether `compiled` holds the target. If not, the variant is told why.
+bool require_target(Variant& variant, const CompileResult& compiled, std::string_view target) {
+  if (!compiled.bundle) {
+    variant.obstacle = compiled.problems.front().message;
+  } else if (find_shader(*compiled.bundle, target, variant.stage) == nullptr) {
+    variant.obstacle = fmt::format("the manifest has no {} for this stage", target);
+  }
+  return variant.obstacle.empty();
+}
+
+Variant as_compiled(Variant variant, const CompileResult& compiled) {
+  if (require_target(variant, compiled, target_of(variant.api.value_or(Api::vulkan)))) variant.bundle = compiled.bundle;
+  return variant;
+}
+
+/// For what has no reason not to compile, once the subject itself did.
+Variant as_expected(Variant variant, const CompileResult& compiled) {
+  variant.is_defect = !compiled.bundle;
+  return as_compiled(std::move(variant), compiled);
+}
+
+Variant hlsl_variant(const CompileResult& compiled) {
+  Variant variant{"hlsl", Api::vulkan};
+  if (!compiled.bundle || !require_target(variant, compiled, "hlsl")) return variant;
+  return as_expected(std::move(variant), hlsl_to_spirv(*compiled.bundle));
+}
+
+Variant shadertoy_variant(const Subject& subject, const GraphOptions& options) {
+  Variant variant{"shadertoy", Api::gl, Stage::fragment, true};
+  // On its own, because a scene may be too large to do without its data texture.
+  const CompileResult compiled = compile(subject, {options, {"shadertoy"}});
+  if (!require_target(variant, compiled, "shadertoy") || !compiled.bundle) return variant;
+  const std::string& file = find_shader(*compiled.bundle, "shadertoy", Stage::fragment)->file;
+  const auto text = compiled.bundle->files.find(file);
+  if (text == compiled.bundle->files.end()) {
+    throw BundleError(fmt::format("the manifest names {}, which is missing", file));
+  }
+  return as_expected(std::move(variant), compile_shadertoy(file, text->second, {.targets = {"glsl", "spirv"}}));
+}
+
+Variant unoptimised_variant(const Subject& subject, GraphOptions options) {
+  options.optimize = false;
+  options.self_contained = false;
+  return as_expected({"unoptimised", Api::gl, Stage::fragment, true}, compile(subject, {options, {"glsl", "spirv"}}));
+}
+
+}  // namespace
+
+Variants variants_of(const Subject& subject, const GraphOptions& options) {
+  const CompileResult fragment = compile(subject, {options, {"glsl", "essl", "spirv", "hlsl"}});
+  if (!fragment.bundle) return {{}, fragment.problems};
+  // A Shadertoy file may need derivatives, which the compute stage lacks.
+  const CompileResult compute = compile(subject, {options, {"glsl", "spirv"}, Stage::compute});
+  const auto as_compute = subject.kind == Subject::Kind::graph ? as_expected : as_compiled;
+
+  std::vector<Variant> list = {
+      as_compiled({"glsl", Api::gl}, fragment),
+      as_compiled({"essl", Api::gles}, fragment),
+      as_compiled({"spirv", Api::vulkan}, fragment),
+      as_compute({"glsl-compute", Api::gl, Stage::compute}, compute),
+      as_compute({"spirv-compute", Api::vulkan, Stage::compute}, compute),
+      hlsl_variant(fragment),
+      {.name = "msl", .obstacle = "it needs Metal, which the runtime does not drive"},
+  };
+  if (subject.kind != Subject::Kind::shadertoy) list.push_back(shadertoy_variant(subject, options));
+  if (subject.kind == Subject::Kind::graph) list.push_back(unoptimised_variant(subject, options));
+  return {std::move(list), {}};
+}
+
+}  // namespace raygraph

@@ -4,10 +4,8 @@ find_package(CLI11 REQUIRED)
 add_library(raygraph_cli STATIC)
 raygraph_sources(raygraph_cli commands support verify)
 target_link_libraries(raygraph_cli
-  PUBLIC raygraph_compiler $<TARGET_NAME_IF_EXISTS:raygraph_runtime>
+  PUBLIC raygraph_compiler raygraph_runtime
   PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-# Parsing arguments takes no time, and optimising CLI11 takes a lot.
-set_source_files_properties(support/command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 
 # A command joins the program when its file exists.
 foreach(command compile check render eval verify bench nodes schema)

@@ -54,7 +54,7 @@ class Command {
     words.reserve(meanings.size());
     for (const auto& meaning : meanings) words.push_back(meaning.first);
     const auto choose = [&value, meanings](const std::string& word) { value = meanings.at(word); };
-    return parsed(names, choose, help).one_of(words);
+    return parsed(names, choose, help).value_name("WORD").one_of(words);
   }
 
  private:

@@ -6,27 +6,47 @@
 #include <cmath>
 #include <spirv_cross/spirv_hlsl.hpp>
 #include <spirv_cross/spirv_msl.hpp>
+#include <unordered_map>
 
+#include "compiler/spirv/conditions.hpp"
 #include "compiler/spirv/text.hpp"
 
 namespace raygraph {
 namespace {
 
 using spirv_cross::SPIRConstant;
+using spirv_cross::SPIRFunction;
 using spirv_cross::SPIRType;
 
-/// A SPIRV-Cross back end that names its constants and writes 0.8 instead of 0.800000011920928955078125.
+/// A SPIRV-Cross back end whose output reads well: for one, it writes 0.8 instead of 0.800000011920928955078125.
 template <typename BackEnd>
 class Readable : public BackEnd {
  public:
-  explicit Readable(const Spirv& module) : BackEnd(module.data(), module.size()) {
+  explicit Readable(const Spirv& module) : BackEnd(restore_conditional_operators(module)) {
+    name_constants();
+    number_namesakes();
+  }
+
+ private:
+  void name_constants() {
     int count = 0;
     this->ir.template for_each_typed_id<SPIRConstant>([&](std::uint32_t id, const SPIRConstant& constant) {
       if (!constant.subconstants.empty()) this->set_name(id, fmt::format("rg_constant_{}", ++count));
     });
   }
 
- private:
+  /// SPIRV-Cross does the same in quadratic time, which comes to seconds for a function with thousands of calls.
+  void number_namesakes() {
+    this->ir.template for_each_typed_id<SPIRFunction>([this](std::uint32_t /*id*/, const SPIRFunction& function) {
+      std::unordered_map<std::string, int> uses;
+      for (const std::uint32_t local : function.local_variables) {
+        const std::string name = this->get_name(local);
+        const int earlier = uses[name]++;
+        if (earlier > 0 && !name.empty()) this->set_name(local, fmt::format("{}_{}", name, earlier));
+      }
+    });
+  }
+
   std::string constant_expression_vector(const SPIRConstant& constant, std::uint32_t column) override {
     SPIRType type = this->get_type(constant.constant_type);
     if (type.basetype != SPIRType::Float) return BackEnd::constant_expression_vector(constant, column);

@@ -1,23 +1,8 @@
 #include "compiler/spirv/module.hpp"
 
-#include <span>
-#include <spirv_cross/spirv.hpp>
+#include "compiler/spirv/instructions.hpp"
 
 namespace raygraph {
-namespace {
-
-constexpr std::size_t header_words = 5;
-
-/// Calls `visit` with each instruction's opcode and all its words.
-void for_each_instruction(auto& module, const auto& visit) {
-  for (auto rest = std::span(module).subspan(header_words); !rest.empty();) {
-    const std::size_t length = rest[0] >> spv::WordCountShift;
-    visit(static_cast<spv::Op>(rest[0] & spv::OpCodeMask), rest.first(length));
-    rest = rest.subspan(length);
-  }
-}
-
-}  // namespace
 
 std::string to_bytes(const Spirv& module) {
   return {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(std::uint32_t)};
@@ -29,7 +14,7 @@ Spirv without_calls(const Spirv& module, std::string_view function) {
   std::uint32_t function_id = 0;
   std::uint32_t call_id = 0;
   std::uint32_t argument_id = 0;
-  Spirv result(module.begin(), module.begin() + header_words);
+  Spirv result(module.begin(), module.begin() + spirv_header_words);
   for_each_instruction(module, [&](spv::Op opcode, std::span<const std::uint32_t> words) {
     if (opcode == spv::OpName && std::string_view(reinterpret_cast<const char*>(&words[2])).starts_with(prefix)) {
       function_id = words[1];

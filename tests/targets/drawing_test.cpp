@@ -52,6 +52,23 @@ TEST_P(Drawing, ReadsEveryUniformWhereTheManifestPutsIt) {
   EXPECT_THAT(rgb_at(picture, 8, 8), ElementsAre(204, 0, 255));
 }
 
+TEST_P(Drawing, ConditionalOperatorsKeepTheirMeaning) {
+  const Picture picture = load_toy(R"(
+    float calls = 0.0;
+    vec2 low = vec2(10.0, 20.0), high = vec2(30.0, 40.0);
+    bool a = p.x > 1.0 && (abs(p.y) > 1.0 || p.x + p.y > 3.5);
+    bool b = (p.x < 2.0 || -p.y < -1.0) && (++calls > 0.0 && p.x * 2.0 > 2.0) || sqrt(p.x) > 1.8;
+    vec2 nested = a ? (b ? high : low) : (p.x * p.y > 0.5 ? low * 5.0 : high * 5.0);
+    float last = b ? calls++ : 7.0 - calls;
+    c = vec4(nested.y, last, calls, 0.0) / 255.0;)")
+                              .draw({4, 2});
+  std::vector<std::vector<int>> colours;
+  for (int i = 0; i < 8; ++i) colours.push_back(rgb_at(picture, i % 4, i / 4));
+  const std::vector<std::vector<int>> expected = {{100, 6, 1}, {40, 1, 2},  {40, 1, 2},  {40, 1, 2},
+                                                  {200, 6, 1}, {100, 1, 2}, {100, 7, 0}, {40, 0, 1}};
+  EXPECT_EQ(colours, expected);
+}
+
 TEST_P(Drawing, NeverPassesOffLoopsThatWereCutShort) {
   Renderer renderer = load_toy(R"(
     float turns = 0.0;

@@ -66,6 +66,16 @@ TEST(Source, KeepsNamesAndCommentsAndDropsWhatIsUnused) {
   EXPECT_THAT(main_file(bundle, "essl"), AllOf(HasSubstr("uniform highp sampler2D"), Not(HasSubstr("mediump"))));
 }
 
+TEST(Source, KeepsConditionalOperators) {
+  const Core core = small_core("length(p.x > 1.0 || (p.y < 2.0 && abs(p.z) < 3.0) ? p * 4.0 : -p)");
+  const Bundle bundle = bundle_of(core, source_targets);
+  for (const std::string& target : source_targets) {
+    EXPECT_THAT(main_file(bundle, target), AllOf(ContainsRegex(R"(if \(\(t > 0\.0f?\) && \(abs\(d\) < 0\.001f?\)\))"),
+                                                 ContainsRegex(R"(p\.x > 1\.0f?\) \|\| \(\(p\.y < 2\.0f?\) && \(abs)"),
+                                                 HasSubstr(" ? (inputs.tint * inputs.gain) : inputs.plane.xyz;")));
+  }
+}
+
 TEST(Source, LiteralsAreShort) {
   const Bundle bundle = bundle_of(small_core(awkward_numbers), source_targets);
   for (const std::string& target : source_targets) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "runtime/device/backend.hpp"
 #include "runtime/device/uniforms.hpp"
@@ -115,8 +116,12 @@ Picture Renderer::draw(Size size, const Inputs& inputs) {
 }
 
 double Renderer::time_frame(Size size, const Inputs& inputs) {
+  const auto start = std::chrono::steady_clock::now();
   run_picture(size, inputs);
-  return pipeline_->elapsed_ms();
+  const std::chrono::duration<double, std::milli> waited = std::chrono::steady_clock::now() - start;
+  const double queried = pipeline_->elapsed_ms();
+  // Mesa 22.3's llvmpipe answers OpenGL's query with a fraction of the time, or 0. It draws while the caller waits.
+  return device_.api == Api::gl && !device_.is_gpu ? waited.count() : queried;
 }
 
 Picture Renderer::last_picture() {

@@ -52,7 +52,7 @@ std::vector<EGLDeviceEXT> devices_with_gpus_first() {
   }
   std::vector<EGLDeviceEXT> devices(static_cast<std::size_t>(count));
   eglQueryDevicesEXT(count, devices.data(), &count);
-  std::ranges::stable_partition(devices, [](EGLDeviceEXT device) {
+  std::stable_partition(devices.begin(), devices.end(), [](EGLDeviceEXT device) {
     const char* extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
     return !epoxy_extension_in_string(extensions, "EGL_MESA_device_software");
   });

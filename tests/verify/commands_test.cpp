@@ -44,7 +44,7 @@ class Commands : public ::testing::Test {
             .c_str());
     out = read("out");
     err = read("err");
-    return WEXITSTATUS(status);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
 
   void expect_failure(const std::string& arguments, int status, const std::string& message,
@@ -114,6 +114,17 @@ TEST_F(Commands, OneApiIsEnoughAndNoneIsStatusThree) {
     EXPECT_EQ(run("verify ramps.glsl --size 4x4", without), 0) << err;
     EXPECT_THAT(out, ::testing::ContainsRegex("not run +no (Vulkan|OpenGL) device"));
   }
+}
+
+TEST_F(Commands, OnlyDrawingNeedsTheLoaders) {
+  // Empty files in their place are as good as none.
+  for (const char* library : {"libvulkan.so", "libvulkan.so.1", "libEGL.so.1", "libGL.so.1", "libOpenGL.so.0"}) {
+    write(fmt::format("lib/{}", library), "");
+  }
+  const std::string hidden = "LD_LIBRARY_PATH=lib:$LD_LIBRARY_PATH ";
+  EXPECT_EQ(run("compile ball.json -t glsl,spirv -o built", hidden), 0) << err;
+  expect_failure("render ball.json -o a.png", 3, "libEGL.so.1 is not installed", hidden);
+  EXPECT_THAT(err, HasSubstr("the Vulkan loader is not installed"));
 }
 
 TEST_F(Commands, EvalPrintsADistanceForEachPoint) {

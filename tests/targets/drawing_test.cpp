@@ -62,8 +62,8 @@ TEST_P(Drawing, ConditionalOperatorsKeepTheirMeaning) {
     float last = b ? calls++ : 7.0 - calls;
     c = vec4(nested.y, last, calls, 0.0) / 255.0;)")
                               .draw({4, 2});
-  std::vector<std::vector<int>> colours;
-  for (int i = 0; i < 8; ++i) colours.push_back(rgb_at(picture, i % 4, i / 4));
+  std::vector<std::vector<int>> colours(8);
+  for (int i = 0; i < 8; ++i) colours[i] = rgb_at(picture, i % 4, i / 4);
   const std::vector<std::vector<int>> expected = {{100, 6, 1}, {40, 1, 2},  {40, 1, 2},  {40, 1, 2},
                                                   {200, 6, 1}, {100, 1, 2}, {100, 7, 0}, {40, 0, 1}};
   EXPECT_EQ(colours, expected);

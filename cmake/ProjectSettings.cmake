@@ -16,5 +16,7 @@ function(raygraph_sources target)
   else()
     # Without contraction, baked data has the same bytes on every processor.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+    # GCC 12 sees an overlap in "text" + std::string that is not there (GCC bug 105329).
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   endif()
 endfunction()

@@ -14,5 +14,5 @@ add_library(raygraph_compiler STATIC compile.cpp ${vertex_words})
 target_include_directories(raygraph_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 raygraph_sources(raygraph_compiler spirv targets)
 target_link_libraries(raygraph_compiler
-  PUBLIC raygraph_bundle $<TARGET_NAME_IF_EXISTS:raygraph_core>
+  PUBLIC raygraph_bundle raygraph_core
   PRIVATE Shaderc::shaderc spirv-cross-hlsl spirv-cross-msl spirv-cross-glsl spirv-cross-core fmt::fmt Threads::Threads)

@@ -1,0 +1,149 @@
+#include "compiler/analyse/scene.hpp"
+
+#include <numbers>
+
+namespace raygraph {
+namespace {
+
+Value or_else(Value value, Value otherwise) { return value ? value : otherwise; }
+
+Value cross(Value a, Value b) {
+  const auto turned = [](Value v, std::array<int, 3> order) { return v->owner->swizzle(v, order); };
+  return turned(a, {1, 2, 0}) * turned(b, {2, 0, 1}) - turned(a, {2, 0, 1}) * turned(b, {1, 2, 0});
+}
+
+Value unit_or(Value vector, Value otherwise, double shortest) {
+  return select(less(shortest, length(vector)), vector / max(length(vector), shortest), otherwise);
+}
+
+class SceneAnalyser {
+ public:
+  SceneAnalyser(Graph& graph, Shapes& shapes) : graph_(graph), values_(graph.values), shapes_(shapes) {}
+
+  Scene run() {
+    read_surface();
+    const Box framed = scene_.clipped ? shapes_.framed(*scene_.clipped) : Box{};
+    const bool has_size = !framed.is_empty() && framed.diagonal() > 0;
+    centre_ = has_size ? values_.vec3(framed.middle(0), framed.middle(1), framed.middle(2)) : values_.vec3(0, 0, 0);
+    radius_ = has_size ? framed.diagonal() / 2 : 1;
+    read_camera(settings("camera"));
+    read_march(settings("march"));
+    read_lights();
+    scene_.background = graph_.scene->value("background");
+    scene_.default_material = &graph_.add_default("lambert");
+    scene_.joiner = &graph_.add_default("union");
+    return std::move(scene_);
+  }
+
+ private:
+  const Node& settings(std::string_view name) {
+    const Node* given = graph_.scene->link(name);
+    return given != nullptr ? *given : graph_.add_default(name);
+  }
+
+  void read_surface() {
+    if (const Node* surface = graph_.scene->link("surface")) scene_.surface = shapes_.analyse(*surface);
+    scene_.clipped = scene_.surface;
+    const Node* bounds = graph_.scene->link("bounds");
+    if (bounds == nullptr || !scene_.surface) return;
+    Node& clip = graph_.add_default("clip");
+    clip.name = "bounds";
+    for (const std::string_view corner : {"min", "max"}) clip.value(corner) = bounds->value(corner);
+    scene_.clip = &clip;
+    scene_.clipped = shapes_.make(clip, {*scene_.surface});
+  }
+
+  void read_camera(const Node& node) {
+    Camera& camera = scene_.camera;
+    const Value half_angle = node.value("fov") * (std::numbers::pi / 360);
+    const Value target = or_else(node.value("target"), centre_);
+    const Value backing = (length(target - centre_) + radius_) / build(Op::sin, half_angle);
+    camera.position = or_else(node.value("position"), target + values_.vec3(0.48, 0.36, 0.8) * backing);
+    camera.forward = unit_or(target - camera.position, values_.vec3(0, 0, -1), 1e-18);
+    camera.right = unit_or(cross(camera.forward, values_.vec3(0, 1, 0)), values_.vec3(1, 0, 0), 1e-6);
+    camera.up = cross(camera.right, camera.forward);
+    camera.half_height = build(Op::sin, half_angle) / build(Op::cos, half_angle);
+    camera.target_distance = length(target - camera.position);
+    camera.is_orthographic = node.value("orthographic");
+  }
+
+  void read_march(const Node& node) {
+    constexpr double usual_steps = 512;
+    constexpr double most_steps = 8192;
+    const Value eye = scene_.camera.position;
+    Value far_side = (length(eye - centre_) + radius_) * 10;
+    Value steepness = values_.constant(1);
+    Value stretch = values_.constant(1);
+    if (scene_.clipped) {
+      const Slope& slope = scene_.clipped->shape->slope;
+      stretch = slope.stretch * scene_.clipped->placement.stretch;
+      steepness = slope.local + slope.object;
+      // A parameter with no limits can take a shape anywhere.
+      const Bound bound = scene_.clipped->bound();
+      if (!bound.swept().is_bounded() && shapes_.at_defaults(bound).is_bounded()) {
+        far_side = max(far_side, length(max(eye - bound.min, bound.max - eye)));
+      }
+    }
+    March& march = scene_.march;
+    march.max_steps =
+        or_else(node.value("max_steps"), min(steepness * build(Op::sqrt, stretch) * usual_steps, most_steps));
+    march.max_distance = or_else(node.value("max_distance"), far_side);
+    // A stretched shape understates its distance, so the distance must get that much smaller. Floats set the floor.
+    constexpr double float_noise = 1e-6;
+    const Value noise = (length(eye) + length(centre_) + radius_) * float_noise;
+    march.precision = max(node.value("precision") / stretch, float_noise);
+    march.min_distance = max(or_else(node.value("min_distance"), noise) / stretch, 1e-18);
+  }
+
+  std::vector<const Node*> default_lights() {
+    Node& sun = graph_.add_default("directional_light");
+    Node& shadow = graph_.add_default("shadow");
+    Node& sky = graph_.add_default("ambient_light");
+    sun.name = "sun";
+    sun.value("color") = values_.vec3(0.9, 0.86, 0.78);
+    sun.list("shadow") = {&shadow};
+    shadow.value("bias") =
+        values_.constant(std::min(0.01 * radius_, 0.002 * shapes_.at_defaults(scene_.march.max_distance)[0].high));
+    sky.name = "sky";
+    sky.value("color") = values_.vec3(0.9, 1.05, 1.35);
+    sky.list("occlusion") = {&graph_.add_default("occlusion")};
+    return {&sun, &sky};
+  }
+
+  void read_lights() {
+    const bool is_given = graph_.scene->is_given[graph_.scene->index("lights")];
+    for (const Node* node : is_given ? graph_.scene->list("lights") : default_lights()) {
+      const Bindings body = run_body(values_, *node->type, node->bindings(), node->identifier() + "_");
+      Light& light = scene_.lights.emplace_back(Light{node, body.at("light"), bound_or(body, "toward", {})});
+      if (const Node* shadow = light.toward ? node->link("shadow") : nullptr) {
+        light.shadow = {shadow->value("softness"), or_else(shadow->value("max_distance"), scene_.march.max_distance),
+                        shadow->value("bias")};
+        // Shadows fall on an endless floor from further away than the shapes are wide.
+        const double span = (scene_.clipped && scene_.clipped->bound().swept().is_bounded() ? 2 : 6) * radius_;
+        note_reach(light.shadow->softness * min(light.shadow->max_distance, span));
+      }
+      if (const Node* occlusion = light.toward ? nullptr : node->link("occlusion")) {
+        light.occlusion_radius = or_else(occlusion->value("radius"), values_.constant(0.12 * radius_));
+        note_reach(light.occlusion_radius);
+      }
+    }
+  }
+
+  void note_reach(Value reach) {
+    const double likely = reach.range().is_bounded() ? reach.range().high : 2 * shapes_.at_defaults(reach)[0].high;
+    scene_.shading_reach = std::max(scene_.shading_reach, likely);
+  }
+
+  Graph& graph_;
+  Values& values_;
+  Shapes& shapes_;
+  Scene scene_;
+  Value centre_;
+  double radius_ = 1;
+};
+
+}  // namespace
+
+Scene analyse_scene(Graph& graph, Shapes& shapes) { return SceneAnalyser(graph, shapes).run(); }
+
+}  // namespace raygraph

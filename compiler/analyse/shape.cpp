@@ -1,0 +1,301 @@
+#include "compiler/analyse/shape.hpp"
+
+#include <numbers>
+
+#include "compiler/values/enclose.hpp"
+
+namespace raygraph {
+namespace {
+
+constexpr Components<Interval> everywhere{};
+/// Steeper shapes take longer than any frame may.
+constexpr double steepest_slope = 256;
+
+bool has_more_terms_than(std::span<const Value> roots, int limit) {
+  int count = 0;
+  schedule(roots, [&](Value part) { return (count += part.is_constant() ? 0 : 1) <= limit; });
+  return count > limit;
+}
+
+Value highest(Value value) { return enclose(value, value->owner->point(), everywhere).high; }
+Value lowest(Value value) { return enclose(value, value->owner->point(), everywhere).low; }
+
+Slope flat_slope(Values& values) { return {values.constant(1), values.constant(0), values.constant(1)}; }
+
+Slope steepest_of(const std::vector<Placed>& children, Values& values) {
+  Slope all = flat_slope(values);
+  for (const Placed& child : children) {
+    const Slope& slope = child.shape->slope;
+    all.local = affordable_limit(max(all.local, slope.local));
+    all.object = affordable_limit(max(all.object, slope.object * child.placement.least_scale));
+    all.stretch = affordable_limit(max(all.stretch, slope.stretch * child.placement.stretch));
+    all.is_global = all.is_global && slope.is_global;
+    all.is_rough = all.is_rough || slope.is_rough;
+  }
+  return all;
+}
+
+// How far a fold can sink below its least operand: the node's own body, folded over equal distances.
+Value deepest_blend(const Shape& shape) {
+  constexpr std::size_t longest_worked_out = 6;
+  const Bindings inputs = shape.node->bindings();
+  const bool is_fixed = std::ranges::all_of(inputs, [](const auto& input) { return input.second.is_constant(); });
+  if (!is_fixed || shape.children.size() > longest_worked_out) return shape.reach;
+  Values& values = *shape.reach->owner;
+  Value folded = values.constant(0);
+  for (std::size_t i = 1; i < shape.children.size(); ++i) {
+    Bindings bindings = inputs;
+    bindings.insert({{"a", folded}, {"b", values.constant(0)}});
+    folded = run_body(values, shape.type(), bindings).at("distance");
+  }
+  return -folded;
+}
+
+// Whether any of a combiner's operands that matter is there.
+Value any_enabled(const Node& node, const std::vector<Placed>& children) {
+  Value any = children.front().enabled;
+  if (node.type->mode == Mode::subtract) return any;
+  for (const Placed& child : children) any = max(any, child.enabled);
+  return any;
+}
+
+}  // namespace
+
+bool has_uniform_inputs(const Shape& shape) {
+  return std::ranges::none_of(shape.node->values, [](Value input) { return input && input.varies_with(uses::place); });
+}
+
+Value affordable_limit(Value value) {
+  if (value.is_constant()) return value;
+  constexpr int most_terms = 40;
+  const bool is_replaced = value.range().high < endless && has_more_terms_than({&value, 1}, most_terms);
+  return is_replaced ? value->owner->constant(value.range().high) : value;
+}
+
+Placed Placed::operator*(const Placed& child) const {
+  const auto lifted = [&](const Paint& inner) { return Paint{inner.material, placement * inner.placement}; };
+  return {child.shape, placement * child.placement, min(enabled, child.enabled),
+          child.paint.material != nullptr ? lifted(child.paint) : paint,
+          forced_paint.material != nullptr || child.forced_paint.material == nullptr ? forced_paint
+                                                                                     : lifted(child.forced_paint)};
+}
+
+Bound Placed::bound() const { return shape->bound.placed(placement); }
+
+Shapes::Shapes(Graph& graph) : values_(graph.values) {
+  const Clock clock(values_);
+  for (const Value symbol : {clock.time, clock.laps, clock.seconds}) {
+    defaults_[symbol][0] = {0, 0};
+    nonzero_[symbol][0] = {1, 1};
+  }
+  for (std::size_t index = 0; index < graph.parameters.size(); ++index) {
+    const Value symbol = graph.parameter_values[index];
+    for (int i = 0; i < graph.parameters[index].components; ++i) {
+      const double number =
+          std::clamp<double>(graph.parameters[index].default_value[i], symbol.range(i).low, symbol.range(i).high);
+      defaults_[symbol][i] = Intervals::constant(number);
+      nonzero_[symbol][i] = Intervals::constant(number != 0 ? number : 1);
+    }
+  }
+}
+
+std::optional<Placed> Shapes::analyse(const Node& node) {
+  if (const auto known = analysed_.find(&node); known != analysed_.end()) return known->second;
+  std::optional<Placed>& result = analysed_[&node];
+  const Value scale = node.value("scale");
+  const Value enabled = min(less(0, abs(node.value("enabled"))), less(0, least(abs(scale))));
+  if (enabled.is(0)) return result;
+
+  std::vector<Placed> children;
+  if (node.type->role != Role::primitive) {
+    for (const Node* child : node.list(node.type->role == Role::combiner ? "shapes" : "shape")) {
+      const std::optional<Placed> placed = analyse(*child);
+      if (!placed && children.empty() && node.type->mode == Mode::subtract) break;
+      if (placed) children.push_back(*placed);
+    }
+    if (children.empty()) return result;
+  }
+  result = make(node, std::move(children));
+  result->placement = Placement::from(scale, node.value("rotation"), node.value("position"));
+  result->enabled = min(result->enabled, enabled);
+  result->paint = {node.link("material"), result->placement};
+  result->forced_paint = {node.link("material_override"), result->placement};
+  return result;
+}
+
+Placed Shapes::make(const Node& node, std::vector<Placed> children) {
+  const Value enabled = children.empty() ? values_.constant(1) : any_enabled(node, children);
+  Shape& shape = shapes_.emplace_back(Shape{.node = &node, .children = std::move(children)});
+  shape.primitives = shape.children.empty() ? 1 : 0;
+  for (const Placed& child : shape.children) {
+    shape.primitives += child.shape->primitives;
+    shape.has_material = shape.has_material || child.shape->has_material || child.paint.material != nullptr ||
+                         child.forced_paint.material != nullptr;
+    ++uses_[child.shape];
+  }
+  shape.slope = steepest_of(shape.children, values_);
+  switch (node.type->role) {
+    case Role::primitive: analyse_primitive(shape); break;
+    case Role::combiner: analyse_combiner(shape); break;
+    default: analyse_modifier(shape);
+  }
+  add_varying_inputs(shape);
+
+  shape.framed = shape.bound.swept().is_bounded() ? shape.bound.swept() : at_defaults(shape.bound);
+  if (!shape.framed.is_bounded()) {
+    shape.framed = {};
+    for (const Placed& child : shape.children) shape.framed.include(framed(child));
+  }
+  return {&shape, Placement::identity(values_), enabled};
+}
+
+void Shapes::analyse_primitive(Shape& shape) {
+  const Bindings body = run_body(values_, shape.type(), shape.node->bindings());
+  const Value corner = body.at("bound_max");
+  shape.bound = Bound::around(bound_or(body, "bound_min", -corner), corner, values_.constant(1),
+                              bound_or(body, "bound_radius", {}));
+  shape.normal = bound_or(body, "bound_normal", {});
+}
+
+void Shapes::analyse_combiner(Shape& shape) {
+  shape.reach =
+      highest(bound_or(run_body(values_, shape.type(), shape.node->bindings()), "reach", values_.constant(0)));
+  std::vector<Bound> bounds;
+  switch (shape.type().mode) {
+    case Mode::unite:
+      for (const Placed& child : shape.children) bounds.push_back(child.bound());
+      shape.bound = Bound::hull(bounds).sunk(deepest_blend(shape));
+      break;
+    case Mode::intersect: shape.bound = overlap(shape); break;
+    case Mode::subtract: shape.bound = shape.children.front().bound();
+  }
+}
+
+Bound Shapes::overlap(const Shape& shape) const {
+  std::vector<Bound> all;
+  std::vector<Bound> certain;
+  for (const Placed& child : shape.children) {
+    all.push_back(child.bound());
+    if (child.enabled.is(1)) certain.push_back(all.back());
+  }
+  if (certain.empty()) return Bound::hull(all);
+  const Bound smallest = std::ranges::min(certain, {}, [](const Bound& bound) { return bound.swept().volume(); });
+  Bound common = smallest;
+  for (const Bound& bound : certain) {
+    common = {max(common.min, bound.min), min(common.max, bound.max), {}, {}, min(common.growth, bound.growth)};
+  }
+  // The way to the common box has a leg along each axis, and each leg may be owed to another operand.
+  const Value middle = (common.min + common.max) / 2;
+  const double legs = std::sqrt(std::min(static_cast<double>(certain.size()), 3.0));
+  common = Bound::around(min(common.min, middle), max(common.max, middle), common.growth / legs);
+  return 2 * common.swept().volume() < smallest.swept().volume() ? common : smallest;
+}
+
+Bindings Shapes::modifier_bindings(const Shape& shape) const {
+  const Bound child = affordable(shape.children.front().bound());
+  Bindings bindings = shape.node->bindings();
+  bindings.insert({{"shape_min", child.min},
+                   {"shape_max", child.max},
+                   {"shape_centre", child.centre},
+                   {"shape_radius", child.radius}});
+  return bindings;
+}
+
+void Shapes::analyse_modifier(Shape& shape) {
+  const Bindings body = run_body(values_, shape.type(), modifier_bindings(shape));
+  const Bound child = shape.children.front().bound();
+  const Value sink = bound_or(body, "bound_sink", values_.constant(0));
+  shape.reach = max(highest(sink), 0);
+  shape.bound = body.contains("bound_max") ? Bound::around(body.at("bound_min"), body.at("bound_max"),
+                                                           bound_or(body, "bound_growth", child.growth))
+                                           : child.sunk(sink);
+  if (const Value slope = bound_or(body, "bound_slope", {})) {
+    shape.slope.local = affordable_limit(min(shape.slope.local * slope, steepest_slope));
+    shape.slope.is_global = false;
+  }
+}
+
+// An input that varies with the sample point has left `p` in the bound, and adds its own slope to the shape's.
+void Shapes::add_varying_inputs(Shape& shape) {
+  std::vector<Value> varying;
+  for (const auto& [name, input] : shape.node->bindings()) {
+    if (input.varies_with(uses::place)) varying.push_back(input);
+  }
+  if (varying.empty()) return;
+
+  const Bound at_point = shape.bound;
+  const bool is_centred = !at_point.centre.varies_with(uses::place);
+  shape.bound = Bound::around(lowest(at_point.min), highest(at_point.max), at_point.growth);
+  if (is_centred)
+    shape.bound = {shape.bound.min, shape.bound.max, at_point.centre, highest(at_point.radius), at_point.growth};
+
+  // An input that rises without end, but more slowly than the distance does, still leaves the shape bounded.
+  double rise = 0;
+  for (const Value input : varying) {
+    const Enclosure enclosure = enclose(input, values_.point(), everywhere);
+    rise += enclosure.jumps || input.varies_with(uses::object_point) ? infinity : enclosure.slope.range().high;
+  }
+  if (!shape.is(Role::combiner) && !shape.bound.swept().is_bounded() && rise < 0.9 * at_point.growth.range().low) {
+    const auto at_origin = [&](Value value) { return substitute(value, {{values_.point(), values_.vec3(0, 0, 0)}}); };
+    const Bound near = Bound::around(at_origin(at_point.min), at_origin(at_point.max), at_point.growth - rise);
+    if (near.swept().is_bounded()) shape.bound = near.sunk(length(max(-near.min, near.max)) * rise);
+  }
+  for (const Value input : varying) add_slope_of(input, shape);
+}
+
+void Shapes::add_slope_of(Value input, Shape& shape) {
+  constexpr double usual_extent = 16;
+  const auto is_finite = [&](Value slope) { return range_with(slope, nonzero_)[0].is_bounded(); };
+  const Box box = shape.bound.swept().is_bounded() ? shape.bound.swept() : at_defaults(shape.bound);
+  for (const Value variable : {values_.point(), values_.object_point()}) {
+    if (!input.varies_with(variable->uses)) continue;
+    Enclosure enclosure = enclose(input, variable, everywhere);
+    if (!is_finite(enclosure.slope)) {
+      Components<Interval> region{};
+      for (int i = 0; i < 3; ++i) {
+        const bool is_known = variable == values_.point() && box.axes[i].is_bounded();
+        region[i] = is_known ? box.axes[i] : Interval{-usual_extent, usual_extent};
+      }
+      enclosure = enclose(input, variable, region);
+      if (!is_finite(enclosure.slope))
+        enclosure.slope = values_.constant(1.5 * sample_slope(input, variable, region, nonzero_));
+      shape.slope.is_global = false;
+      shape.slope.is_rough = true;
+    }
+    Value& slope = variable == values_.point() ? shape.slope.local : shape.slope.object;
+    slope = affordable_limit(min(slope + enclosure.slope + (enclosure.jumps ? 1 : 0), steepest_slope));
+    shape.slope.is_global = shape.slope.is_global && !enclosure.jumps && variable == values_.point();
+    shape.slope.is_rough = shape.slope.is_rough || enclosure.jumps;
+  }
+}
+
+Box Shapes::at_defaults(const Bound& bound) const {
+  if (bound.is_constant()) return bound.swept();
+  const Components<Interval> low = at_defaults(bound.min);
+  const Components<Interval> high = at_defaults(bound.max);
+  return {{{{low[0].low, high[0].high}, {low[1].low, high[1].high}, {low[2].low, high[2].high}}}};
+}
+
+Bound Shapes::affordable(const Bound& bound) const {
+  constexpr int most_terms = 160;
+  const Box swept = bound.swept();
+  const bool is_dear = has_more_terms_than(std::array{bound.min, bound.max, bound.radius}, most_terms);
+  if (bound.is_constant() && bound.centre.is_constant()) return bound;
+  if (!swept.is_bounded() ? at_defaults(bound).is_bounded()
+                          : !is_dear && swept.volume() > 2 * at_defaults(bound).volume()) {
+    return bound;
+  }
+  Bound fixed = Bound::fixed(values_, swept, 1);
+  fixed.growth = bound.growth;
+  return fixed;
+}
+
+Box Shapes::framed(const Placed& placed) const {
+  if (placed.shape->framed.is_empty()) return {};
+  const Bound whole = placed.bound();
+  if (whole.swept().is_bounded()) return whole.swept();
+  const Bound part = Bound::fixed(values_, placed.shape->framed, 1).placed(placed.placement);
+  return part.swept().is_bounded() ? part.swept() : at_defaults(part);
+}
+
+}  // namespace raygraph

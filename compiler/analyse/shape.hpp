@@ -1,0 +1,104 @@
+// The graph's shapes with what the planner must know of each: its bound and its slope.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/analyse/bound.hpp"
+#include "compiler/check/graph.hpp"
+#include "compiler/values/evaluate.hpp"
+
+namespace raygraph {
+
+struct Shape;
+
+/// A material, and the space that its `p` is in.
+struct Paint {
+  const Node* material = nullptr;
+  Placement placement;
+};
+
+/// A shape as its parent uses it: with the inputs that every shape has.
+struct Placed {
+  const Shape* shape = nullptr;
+  Placement placement;
+  Value enabled;
+  Paint paint;         ///< For what has no material further in.
+  Paint forced_paint;  ///< For everything.
+
+  /// A child of this shape, as this shape's parent sees it.
+  [[nodiscard]] Placed operator*(const Placed& child) const;
+  [[nodiscard]] Bound bound() const;
+};
+
+/// A step of distance / slope never passes the surface.
+struct Slope {
+  Value local;            ///< With `p`.
+  Value object;           ///< With `object_p`, in the shape's own units.
+  Value stretch;          ///< How many times the distance may understate the way to the surface, from uneven scale.
+  bool is_global = true;  ///< Whether it holds between any two points, not just near the surface.
+  bool is_rough = false;  ///< Whether it is a guess or ignores jumps, so that a step may overshoot.
+};
+
+/// A shape in its own space, before its transform.
+struct Shape {
+  const Node* node = nullptr;
+  std::vector<Placed> children;
+  Bound bound;
+  Slope slope;
+  Value reach;   ///< A combiner's blend distance, or by how much a modifier may lower its child's distance, at most.
+  Value normal;  ///< Set if this is a half-space through the origin.
+  Box framed;    ///< What a camera should show: the bounded shapes.
+  double primitives = 1;      ///< With shared shapes counted at each use.
+  bool has_material = false;  ///< On anything inside.
+
+  [[nodiscard]] const NodeType& type() const { return *node->type; }
+  [[nodiscard]] bool is(Role role) const { return type().role == role; }
+};
+
+class Shapes {
+ public:
+  explicit Shapes(Graph& graph);
+
+  /// None if the node is never enabled.
+  std::optional<Placed> analyse(const Node& node);
+  /// A combiner or modifier over these children, with no transform or material.
+  Placed make(const Node& node, std::vector<Placed> children);
+
+  [[nodiscard]] std::size_t size() const { return shapes_.size(); }
+  [[nodiscard]] bool is_shared(const Shape& shape) const { return uses_.contains(&shape) && uses_.at(&shape) > 1; }
+  /// A value's range at time 0 and the parameters' defaults.
+  [[nodiscard]] Components<Interval> at_defaults(Value value) const { return range_with(value, defaults_); }
+  [[nodiscard]] Box at_defaults(const Bound& bound) const;
+  /// The bound itself where following time and parameters is cheap and gains much; else its sweep.
+  [[nodiscard]] Bound affordable(const Bound& bound) const;
+  /// The bounded shapes, in the parent's space.
+  [[nodiscard]] Box framed(const Placed& placed) const;
+  /// A modifier's inputs, and the `shape_` names that tell its body about the child.
+  [[nodiscard]] Bindings modifier_bindings(const Shape& shape) const;
+
+ private:
+  void analyse_primitive(Shape& shape);
+  void analyse_combiner(Shape& shape);
+  void analyse_modifier(Shape& shape);
+  void add_varying_inputs(Shape& shape);
+  void add_slope_of(Value input, Shape& shape);
+  [[nodiscard]] Bound overlap(const Shape& shape) const;
+
+  Values& values_;
+  ValueMap<Components<Interval>> defaults_;
+  ValueMap<Components<Interval>> nonzero_;  ///< The same with ones for zeros, which could hide an endless factor.
+  std::deque<Shape> shapes_;
+  std::unordered_map<const Node*, std::optional<Placed>> analysed_;
+  std::unordered_map<const Shape*, int> uses_;
+};
+
+/// Whether none of a shape's own inputs varies with the sample point.
+bool has_uniform_inputs(const Shape& shape);
+
+/// A scalar itself if it is cheap to compute or has no upper limit; else that limit.
+Value affordable_limit(Value value);
+
+}  // namespace raygraph

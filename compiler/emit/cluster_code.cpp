@@ -1,0 +1,302 @@
+#include "compiler/emit/cluster_code.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/emit/rows.hpp"
+
+namespace raygraph {
+namespace {
+
+constexpr std::string_view list_function = R"(
+rg_List ${name}_list(sampler2D data, const vec3 p, const float reach) {
+  vec3 place = (p - ${corner}) * ${per_cell};
+  vec3 inside = min(place, ${counts} - place);
+  if (min(inside.x, min(inside.y, inside.z)) <= 0.0) {
+    ${outside_statements}
+    float cap = ${outside_cap};
+    if (cap > reach) return rg_List(${outside_first}, ${outside_end}, cap);
+    return rg_List(${whole_first}, ${whole_end}, ${far});
+  }
+  vec3 whole = floor(place);
+  vec4 cell = rg_fetch(data, ${address} + int(dot(whole, ${strides})));
+?deep [[dont_unroll]] while (cell.w > 0.0) {
+?split !deep if (cell.w > 0.0) {
+?split   place = (place - whole) * 4.0;
+?split   whole = floor(place);
+?split   cell = rg_fetch(data, int(cell.w + dot(whole, vec3(1.0, 4.0, 16.0))));
+?split }
+  float least = cell.x - ${interleaved_slack};
+  if (least > reach) return rg_List(0, 0, least);
+  return rg_List(int(cell.y), int(cell.z), ${far});
+}
+)";
+
+constexpr std::string_view mask_functions = R"(
+struct ${name}_Mask { ${bits_declaration}; vec2 span; };
+${name}_Mask ${name}_whole_mask() { return ${name}_Mask(${whole_bits}, vec2(0.0)); }
+${name}_Mask ${name}_mask(${parameters}const rg_Ray ray) {
+  ${name}_Mask mask = ${name}_Mask(${always_bits}, vec2(${far}, -${far}));
+  vec2 span;
+  ${tests}
+?holds_surface return mask;
+!holds_surface return ${name}_Mask(mask.bits, vec2(ray.start, ray.end));
+}
+)";
+
+constexpr std::string_view ball_test = R"(
+span = rg_ball_span(ray, ${centre}, ${outer_radius});
+if (span.x <= span.y) {
+  mask.bits[${word}] |= ${bit};
+?holds_surface span = rg_ball_span(ray, ${centre}, ${inner_radius});
+?holds_surface if (span.x <= span.y) mask.span = vec2(min(mask.span.x, span.x), max(mask.span.y, span.y));
+}
+)";
+
+constexpr std::string_view evaluation = R"(
+${signature} {
+  ${variables}
+?grid rg_List list = ${name}_list(data, p, reach);
+?listed !grid rg_List list = rg_List(${whole_first}, ${whole_end}, ${far});
+?listed int at = list.first;
+?masked [[dont_unroll]] for (int word = 0; word < ${words}; ++word) {
+?masked   uint bits = mask.bits[word];
+?masked   [[dont_unroll]] while (bits != 0u) {
+?masked     int index = 32 * word + rg_lowest_bit(bits);
+?masked     bits &= bits - 1u;
+?listed     [[dont_unroll]] while (at < list.end) {
+?listed       ${listed_row}
+?listed     }
+?masked ?listed if (index == ${masked_rows}) break;
+?masked     ${masked_row}
+?masked   }
+?masked }
+?grid total = clamp(total, -list.cap, list.cap);
+  return ${result};
+}
+)";
+
+std::string vec3_literal(double x, double y, double z) {
+  return fmt::format("vec3({}, {}, {})", literal(x), literal(y), literal(z));
+}
+
+/// With lists to interleave, one more bit is always set, and stands for "after the last masked row".
+std::size_t mask_bits(const Cluster& cluster) { return cluster.masked->balls.size() + (cluster.listed ? 1 : 0); }
+std::size_t mask_words(const Cluster& cluster) { return (mask_bits(cluster) + 31) / 32; }
+
+std::string bits_literal(const Cluster& cluster, bool is_whole) {
+  const std::vector<Masked::Ball>& balls = cluster.masked->balls;
+  std::vector<std::uint32_t> words(std::max<std::size_t>(mask_words(cluster), 4));
+  for (std::size_t bit = 0; bit < mask_bits(cluster); ++bit) {
+    if (is_whole || bit == balls.size() || balls[bit].is_always_visited) words[bit / 32] |= 1U << (bit % 32);
+  }
+  return fmt::format("{}({}u)", words.size() == 4 ? "uvec4" : fmt::format("uint[{}]", words.size()),
+                     fmt::join(words, "u, "));
+}
+
+bool reads_frame(const Table& table) {
+  return std::ranges::any_of(table.rows,
+                             [](const auto& row) { return !std::ranges::all_of(row, &Value::is_constant); });
+}
+
+// Lets a block read the row at `address`, or the masked row `index`.
+void bind_row(Block& block, const Cluster& cluster, const Table& table, const std::string& address) {
+  Values& values = *cluster.shape->reach->owner;
+  const int texels = table.texels();
+  const bool is_code = address.empty();
+  if (is_code && texels > 0)
+    block.add(fmt::format("{0}_Row found = {0}_row({1}index);\n", cluster.name, reads_frame(table) ? "frame, " : ""));
+  for (int i = 0; i < texels; ++i) {
+    block.bind(table.texel(values, i), fmt::format("{}row{}", is_code ? "found." : "", i),
+               is_code ? "" : fmt::format("rg_fetch(data, {}{})", address, i > 0 ? fmt::format(" + {}", i) : ""));
+  }
+}
+
+void bind_masked_row(Block& block, const Cluster& cluster) {
+  const Table& table = cluster.masked->entries.table;
+  if (table.address) block.add(fmt::format("int address = {} + {} * index;\n", *table.address, table.texels()));
+  bind_row(block, cluster, table, table.address ? "address" : "");
+}
+
+class RowWriter {
+ public:
+  RowWriter(Module& module, const Cluster& cluster, bool with_material)
+      : block(module),
+        values_(*cluster.shape->reach->owner),
+        total_(Cluster::variables(values_, "total", with_material)),
+        next_(Cluster::variables(values_, "next", with_material)) {
+    for (int level = 0; level < cluster.stack; ++level)
+      stack_.push_back(Cluster::variables(values_, fmt::format("waiting{}", level), with_material));
+  }
+
+  std::string variables() {
+    const Sample start = Fields::unpainted(values_.constant(far_away));
+    std::vector<Sample> all = stack_;
+    all.insert(all.begin(), {total_, next_});
+    for (const Sample& sample : all) {
+      for (std::size_t i = 0; i < sample.size(); ++i) {
+        block.add(fmt::format("{} {} = {};\n", type_name(sample[i].width()), block(sample[i]), block(start[i])));
+      }
+    }
+    return block.take();
+  }
+
+  /// `after_leaf` gets the leaf's kind, while its row is still the current one.
+  void write(const Entries& entries, const std::function<void(std::size_t)>& after_leaf) {
+    for (int i = 0; i < Table::texels_for(entries.header_end); ++i) block(entries.table.texel(values_, i));
+    add_choice(block, entries.leaf, entries.leaves.size() + (entries.has_ends ? 1 : 0), [&](std::size_t kind) {
+      if (kind < entries.leaves.size()) {
+        assign(next_, entries.leaves[kind].values);
+      } else {
+        assign(next_, total_);
+        for (std::size_t level = 0; level < stack_.size(); ++level)
+          assign(level == 0 ? total_ : stack_[level - 1], stack_[level]);
+      }
+      after_leaf(kind);
+    });
+    add_choice(block, entries.join, entries.joins.size() + (entries.has_starts ? 1 : 0), [&](std::size_t kind) {
+      if (kind < entries.joins.size()) return assign(total_, entries.joins[kind].values);
+      for (std::size_t level = stack_.size(); level-- > 0;)
+        assign(stack_[level], level == 0 ? total_ : stack_[level - 1]);
+      assign(total_, next_);
+    });
+  }
+
+  std::string result() { return block.results(total_); }
+
+  Block block;
+
+ private:
+  // Values that read `total` or `next` must not outlive the statement, since those change.
+  void assign(const Sample& to, const Sample& from) {
+    block.scope([&] {
+      std::vector<std::string> parts = block(std::span(from).first(to.size()));
+      if (to.size() > 1 && from[1]->op != Op::symbol) {
+        block.add(fmt::format("{{\nrg_Surface joined = rg_Surface({});\n", fmt::join(parts, ", ")));
+        for (std::size_t i = 0; i < to.size(); ++i)
+          block.add(fmt::format("{} = joined.{};\n", block(to[i]), surface_fields.at(i).name));
+        block.add("}\n");
+      } else {
+        for (std::size_t i = 0; i < to.size(); ++i) block.add(fmt::format("{} = {};\n", block(to[i]), parts[i]));
+      }
+    });
+  }
+
+  Values& values_;
+  Sample total_;
+  Sample next_;
+  std::vector<Sample> stack_;
+};
+
+void add_list_function(Module& module, const Cluster& cluster) {
+  const Listed& listed = *cluster.listed;
+  const Grid& grid = *listed.grid;
+  const double interleaved_slack = cluster.masked ? listed.outside_slack : 0;
+  Block block(module);
+  const std::string cap =
+      block(listed.bounded_leaves.least_distance(cluster.distance->parameters[0]) - listed.outside_slack);
+  module.add(fill(list_function, {{"name", cluster.name},
+                                  {"corner", vec3_literal(grid.corner[0], grid.corner[1], grid.corner[2])},
+                                  {"per_cell", literal(1 / grid.cell_size)},
+                                  {"counts", vec3_literal(grid.counts[0], grid.counts[1], grid.counts[2])},
+                                  {"strides", vec3_literal(1, grid.counts[0], grid.counts[0] * grid.counts[1])},
+                                  {"address", std::to_string(grid.address)},
+                                  {"split", flag(grid.levels > 1)},
+                                  {"deep", flag(grid.levels > 2)},
+                                  {"outside_statements", block.take()},
+                                  {"outside_cap", cap},
+                                  {"outside_first", std::to_string(listed.outside.first)},
+                                  {"outside_end", std::to_string(listed.outside.end)},
+                                  {"whole_first", std::to_string(listed.whole.first)},
+                                  {"whole_end", std::to_string(listed.whole.end)},
+                                  {"interleaved_slack", literal(interleaved_slack)},
+                                  {"far", literal(far_away)}}));
+  module.comments[cluster.name + "_list"] =
+      "Finds the point's cell: (least distance, first texel, end texel, its 4 x 4 x 4 parts if any).";
+}
+
+void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
+  const Masked& masked = *cluster.masked;
+  const Entries& entries = masked.entries;
+  if (!entries.table.address) {
+    add_row_function(module, entries.table, cluster.name,
+                     {{"parameters", reads_frame(entries.table) ? "const rg_Frame frame, " : ""}});
+  }
+  with.insert({{"name", cluster.name}, {"holds_surface", flag(masked.holds_surface)}, {"far", literal(far_away)}});
+
+  Block block(module);
+  const Value slack = masked.slack / masked.growth;
+  const auto add_test = [&](Value centre, Value radius, const std::string& word, const std::string& bit) {
+    const std::vector<std::string> parts = block(std::array{centre, centre, radius + slack, radius + slack / 2});
+    Fill test = with;
+    test.insert(
+        {{"centre", parts[0]}, {"outer_radius", parts[2]}, {"inner_radius", parts[3]}, {"word", word}, {"bit", bit}});
+    block.add(fill(ball_test, test));
+  };
+  if (masked.balls.size() <= Masked::most_unrolled) {
+    for (std::size_t row = 0; row < masked.balls.size(); ++row) {
+      const Masked::Ball& ball = masked.balls[row];
+      if (ball.centre)
+        add_test(ball.centre, ball.radius, std::to_string(row / 32), fmt::format("{}u", 1U << (row % 32)));
+    }
+  } else {
+    block.add(fmt::format("[[dont_unroll]] for (int index = 0; index < {}; ++index) {{\n", masked.balls.size()));
+    bind_masked_row(block, cluster);
+    add_choice(block, entries.leaf, entries.leaves.size() + (entries.has_ends ? 1 : 0), [&](std::size_t kind) {
+      if (kind == entries.leaves.size()) return;
+      const std::vector<Value>& values = entries.leaves[kind].values;
+      add_test(values[values.size() - 2], values.back(), "index >> 5", "1u << uint(index & 31)");
+    });
+    block.add("}\n");
+  }
+  const std::size_t words = mask_words(cluster);
+  with.insert({{"tests", block.take()},
+               {"bits_declaration", words <= 4 ? "uvec4 bits" : fmt::format("uint bits[{}]", words)},
+               {"whole_bits", bits_literal(cluster, true)},
+               {"always_bits", bits_literal(cluster, false)}});
+  module.add(fill(mask_functions, with));
+  module.comments[cluster.name + "_mask"] =
+      "A bit for each shape that comes near the ray, and the span where the surface can be.";
+  for (const Function* function : {cluster.distance, cluster.surface})
+    module.mask_types[function] = cluster.name + "_Mask";
+}
+
+}  // namespace
+
+void add_cluster_helpers(Module& module, const Cluster& cluster, const Fill& context) {
+  if (cluster.listed && cluster.listed->grid) add_list_function(module, cluster);
+  if (cluster.masked) add_mask_functions(module, cluster, context);
+}
+
+std::string cluster_function(Module& module, const Cluster& cluster, bool with_material, const std::string& signature) {
+  RowWriter writer(module, cluster, with_material);
+  Block& block = writer.block;
+  Fill with = {{"signature", signature},
+               {"name", cluster.name},
+               {"variables", writer.variables()},
+               {"result", writer.result()},
+               {"far", literal(far_away)},
+               {"listed", flag(cluster.listed.has_value())},
+               {"grid", flag(cluster.listed && cluster.listed->grid)},
+               {"masked", flag(cluster.masked.has_value())}};
+  if (cluster.listed) {
+    const Entries& entries = cluster.listed->entries;
+    block.scope([&] {
+      bind_row(block, cluster, entries.table, "at");
+      if (cluster.masked) block.add(fmt::format("if ({} > float(index)) break;\n", block(entries.order)));
+      writer.write(entries, [&](std::size_t kind) { block.add(fmt::format("at += {};\n", entries.texels(kind))); });
+    });
+    with.insert({{"listed_row", block.take()},
+                 {"whole_first", std::to_string(cluster.listed->whole.first)},
+                 {"whole_end", std::to_string(cluster.listed->whole.end)}});
+  }
+  if (cluster.masked) {
+    bind_masked_row(block, cluster);
+    writer.write(cluster.masked->entries, [](std::size_t) {});
+    with.insert({{"masked_row", block.take()},
+                 {"words", std::to_string(mask_words(cluster))},
+                 {"masked_rows", std::to_string(cluster.masked->balls.size())}});
+  }
+  return fill(evaluation, with);
+}
+
+}  // namespace raygraph

@@ -1,0 +1,304 @@
+#include "compiler/emit/group_code.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/emit/rows.hpp"
+#include "compiler/plan/knob.hpp"
+
+namespace raygraph {
+namespace {
+
+constexpr std::string_view queue_functions = R"(
+struct rg_Queue { uvec4 bits; int index; float entry; };
+rg_Queue rg_enqueue(const rg_Queue queue, const int index, const vec2 span) {
+  if (span.x > span.y) return queue;
+  uvec4 bit = uvec4(equal(ivec4(0, 1, 2, 3), ivec4(index >> 5))) << uint(index & 31);
+  bool is_nearest = span.x < queue.entry;
+  return rg_Queue(queue.bits | bit, is_nearest ? index : queue.index, min(span.x, queue.entry));
+}
+rg_Queue rg_dequeue(const rg_Queue queue) {
+  uvec4 bits = queue.bits & ~(uvec4(equal(ivec4(0, 1, 2, 3), ivec4(queue.index >> 5))) << uint(queue.index & 31));
+  uint word = bits.x != 0u ? bits.x : bits.y != 0u ? bits.y : bits.z != 0u ? bits.z : bits.w;
+  int first = bits.x != 0u ? 0 : bits.y != 0u ? 32 : bits.z != 0u ? 64 : 96;
+  int index = first + rg_lowest_bit(word);
+  return rg_Queue(bits, word != 0u ? index : -1, 0.0);
+}
+)";
+
+// Starts the work on each part that comes near `ray`: sets `part`, `local`, `span` and any `mask`.
+constexpr std::string_view each_part = R"(
+?several [[dont_unroll]] for (rg_Queue queue = ${name}_near(${arguments}ray); queue.index >= 0; queue = rg_dequeue(queue)) {
+?several   int index = queue.index;
+!several   int index = 0;
+?row       ${name}_Row part = ${name}_row(${arguments}index);
+           rg_Ray local = ${name}_local_ray(${part_arguments}ray);
+?clips     vec2 span = ${name}_span(${part_arguments}local);
+!clips     vec2 span = vec2(ray.start, ray.end);
+?masked    ${mask_name}_Mask mask = ${mask_name}_whole_mask();
+?masked ?uses_mask if (span.x <= span.y) {
+?masked ?uses_mask   mask = ${mask_name}_mask(${arguments}rg_Ray(local.origin, local.direction, span.x, span.y, local.margin, local.spread));
+?masked ?uses_mask   span = rg_overlap(span, mask.span);
+?masked ?uses_mask }
+)";
+
+constexpr std::string_view trace_function = R"(
+rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const rg_Hit before) {
+  rg_Ray ray = whole;
+  ray.end = min(whole.end, before.t);
+  rg_Hit hit = before;
+  int found = -1;
+  ${each_part}
+    float stride = ${name}_stride(${part_arguments}local.direction);
+    float t = span.x;
+?rough float side = 1.0;
+    [[dont_unroll]] for (int steps = 1; t <= span.y; ++steps) {
+      float tolerance = max(ray.margin, ray.spread * t);
+      float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}tolerance);
+      hit.steps += 1.0;
+!rough if (d < tolerance || steps >= max_steps) {
+?rough if (abs(d) < tolerance || steps >= max_steps || (d < 0.0 && (steps == 1 || -d * stride < tolerance))) {
+        ray.end = t;
+        found = index;
+        break;
+      }
+?rough stride *= d * side < 0.0 ? 0.5 : 1.0;
+?rough side = d;
+      t += d * stride;
+    }
+?several }
+  if (found < 0) return hit;
+
+?several ?row ${name}_Row part = ${name}_row(${arguments}found);
+  vec3 p = ray.origin + ray.end * ray.direction;
+  float tap_size = rg_tap_size(ray, ray.end, p);
+  vec4 taps = vec4(0.0);
+  [[dont_unroll]] for (int i = 0; i < 4; ++i) {
+    vec3 tap = rg_tap(i);
+    vec3 beside = p + tap_size * tap;
+    float reach = 8.0 * (tap_size + ray.margin + ray.spread * ray.end);
+    taps += vec4(tap, 1.0) * ${name}_distance(${shape_arguments}${name}_local_point(${part_arguments}beside), ${beside}reach);
+  }
+  hit = rg_settle(whole, hit, ray.end, taps, tap_size);
+  hit.surface = ${name}_material(${shape_arguments}hit.position, 8.0 * (tap_size + ray.margin + ray.spread * ray.end));
+  return hit.t > whole.end && before.t <= whole.end ? before : hit;
+}
+)";
+
+constexpr std::string_view shadow_function = R"(
+float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const float before) {
+  float lit = before;
+  if (lit < 0.002) return 0.0;
+  ${each_part}
+    float stride = ${name}_stride(${part_arguments}local.direction);
+    float t = span.x;
+    float previous = ${far};
+    [[dont_unroll]] for (int steps = 1; t <= span.y; ++steps) {
+      float penumbra = ray.spread * t;
+      float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}penumbra * lit);
+      lit = min(lit, d / penumbra);
+      if (lit < 0.002 || steps >= max_steps) break;
+      t += rg_shadow_step(d, previous, penumbra, lit, stride, ray.start);
+      previous = d;
+    }
+?several if (lit < 0.002) break;
+?several }
+  return lit < 0.002 ? 0.0 : lit;
+}
+)";
+
+// The last tap's ball holds all the others, so one point of the ray finds every part.
+constexpr std::string_view occlusion_function = R"(
+rg_Taps ${name}_occlusion(${parameters}const rg_Ray ray, const rg_Taps before) {
+  rg_Taps taps = before;
+  ${each_part}
+    if (span.x <= span.y) {
+      [[dont_unroll]] for (int i = 1; i <= 5; ++i) {
+        float t = 0.2 * float(i) * ray.end;
+        float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}t);
+        taps = rg_Taps(vec4(taps.first.yzw, taps.last), min(taps.first.x, d / t));
+      }
+    }
+?several }
+  return taps;
+}
+)";
+
+constexpr std::string_view nearest_function = R"(
+float ${name}_nearest(${parameters}const vec3 p, const float reach, const float before) {
+  rg_Ray ray = rg_Ray(p, vec3(0.0, 1.0, 0.0), 0.0, 0.0, reach, 0.0);
+  float nearest = before;
+  float t = 0.0;
+  ${each_part}
+    if (span.x <= span.y) nearest = min(nearest, ${name}_distance(${shape_arguments}local.origin, ${along_ray}reach));
+?several }
+  return nearest;
+}
+)";
+
+class GroupWriter {
+ public:
+  GroupWriter(Module& module, const Group& group, Fill context)
+      : module_(module), group_(group), values_(*group.position->owner), with_(std::move(context)) {
+    const bool has_row = group.table.texels() > 0;
+    const bool is_masked = group.masked != nullptr;
+    uses_object_point_ = std::ranges::any_of(
+        group.shapes, [](const Kind& kind) { return kind.values[0].varies_with(uses::object_point); });
+    part_parameters_ = with_.at("parameters") + (has_row ? fmt::format("const {}_Row part, ", group.name) : "");
+    shape_parameters_ = part_parameters_ + (is_masked ? fmt::format("const {}_Mask mask, ", group.masked->name) : "");
+    const std::string part_arguments = with_.at("arguments") + (has_row ? "part, " : "");
+    with_.insert({{"name", group.name},
+                  {"far", literal(far_away)},
+                  {"several", flag(group.parts.size() > 1)},
+                  {"row", flag(has_row)},
+                  {"clips", flag(group.clips_rays)},
+                  {"rough", flag(group.is_rough)},
+                  {"masked", flag(is_masked)},
+                  {"mask_name", is_masked ? group.masked->name : ""},
+                  {"part_arguments", part_arguments},
+                  {"shape_arguments", part_arguments + (is_masked ? "mask, " : "")},
+                  {"along_ray", uses_object_point_ ? "ray.origin + t * ray.direction, " : ""},
+                  {"beside", uses_object_point_ ? "beside, " : ""}});
+  }
+
+  void write() {
+    add_row_function(module_, group_.table, group_.name, with_);
+    if (group_.parts.size() > 1) add_near();
+    add_geometry();
+    add_by_kind("float", "distance", uses_object_point_ ? "const vec3 p, const vec3 object_p" : "const vec3 p",
+                group_.shape, group_.shapes);
+    add_by_kind("rg_Surface", "material", "const vec3 p", group_.material, group_.materials);
+    add_query(trace_function, "trace",
+              "Marches each part alone, inside its bound; then finds the normal and the material once.", true);
+    add_query(shadow_function, "shadow", "The least of distance over penumbra along the ray.", true);
+    add_query(occlusion_function, "occlusion", "Lowers each tap to the distance at it.", true);
+    add_query(nearest_function, "nearest", "The distance at a point; exact where it is under reach.", false);
+  }
+
+ private:
+  void add_function(std::string_view type, std::string_view suffix, const std::string& parameters, Block& block,
+                    const std::string& result) {
+    module_.add(fmt::format("{} {}_{}({}) {{\n{}return {};\n}}\n", type, group_.name, suffix, parameters, block.take(),
+                            result));
+  }
+
+  void add_query(std::string_view text, std::string_view suffix, const std::string& comment, bool uses_mask) {
+    with_["uses_mask"] = flag(uses_mask);
+    with_["each_part"] = fill(each_part, with_);
+    module_.add(fill(text, with_));
+    module_.comments[fmt::format("{}_{}", group_.name, suffix)] = comment;
+  }
+
+  void add_geometry() {
+    const auto ray = [&](const char* field, int width) {
+      return values_.symbol(fmt::format("ray.{}", field), width, uses::point);
+    };
+    Block point(module_);
+    add_function("vec3", "local_point", part_parameters_ + "const vec3 p", point,
+                 point(group_.to_local * (values_.point() - group_.position)));
+
+    Block local(module_);
+    const std::vector<std::string> fields = local(std::array{
+        group_.to_local * (ray("origin", 3) - group_.position), group_.to_local * ray("direction", 3), ray("start", 1),
+        ray("end", 1), min(ray("margin", 1) * group_.per_distance, far_away), ray("spread", 1) * group_.per_distance});
+    add_function("rg_Ray", "local_ray", part_parameters_ + "const rg_Ray ray", local,
+                 fmt::format("rg_Ray({})", fmt::join(fields, ", ")));
+    module_.comments[group_.name + "_local_ray"] = "The ray in the part's own space, with the same t.";
+
+    Block stride(module_);
+    const bool is_moved = !std::ranges::all_of(group_.parts, [](const Part& part) {
+      return part.placed.placement.least_scale.is(1) && part.placed.placement.stretch.is(1);
+    });
+    const Value speed = is_moved ? length(values_.symbol("direction", 3, uses::point)) : values_.constant(1);
+    add_function("float", "stride", part_parameters_ + "const vec3 direction", stride,
+                 stride(1.0 / (group_.local_slope * speed + group_.object_slope)));
+    module_.comments[group_.name + "_stride"] = "How far a ray may safely go for each unit of distance.";
+
+    Block span(module_);
+    const std::vector<std::string> bound =
+        span(std::array{group_.bound.min, group_.bound.max, group_.bound.centre, group_.bound.radius});
+    const std::string box = fmt::format("rg_box_span(ray, {}, {})", bound[0], bound[1]);
+    add_function(
+        "vec2", "span", part_parameters_ + "const rg_Ray ray", span,
+        group_.clips_to_ball ? fmt::format("rg_overlap({}, rg_ball_span(ray, {}, {}))", box, bound[2], bound[3]) : box);
+  }
+
+  void add_by_kind(const std::string& type, std::string_view suffix, const std::string& points, Value which,
+                   const std::vector<Kind>& kinds) {
+    Block block(module_);
+    if (type == "rg_Surface") block.add("vec3 object_p = p;\n");
+    std::string result = "result";
+    if (kinds.size() == 1) {
+      result = block.results(kinds[0].values);
+    } else {
+      block.add(type + " result;\n");
+      add_choice(block, which, kinds.size(), [&](std::size_t kind) {
+        block.add(fmt::format("result = {};\n", block.results(kinds[kind].values)));
+      });
+    }
+    add_function(type, suffix, shape_parameters_ + points + ", const float reach", block, result);
+  }
+
+  void add_near() {
+    Value growth = values_.constant(1);
+    for (const Part& part : group_.parts) growth = affordable_limit(max(growth, 1.0 / part.outer.growth));
+    Block block(module_);
+    block.add(
+        fmt::format("rg_Ray wide = rg_Ray(ray.origin, ray.direction, ray.start, ray.end, min(ray.margin * {0}, {1}), "
+                    "ray.spread * {0});\n",
+                    "(" + block(growth) + ")", literal(far_away)));
+    block.add(fmt::format("rg_Queue queue = rg_Queue(uvec4(0u), -1, {});\nvec2 span;\n", literal(far_away)));
+    std::size_t node = 0;
+    if (!group_.boxes.empty()) add_box(block, node);
+    for (std::size_t index = group_.boxes.empty() ? 0 : group_.boxes[0].count; index < group_.parts.size(); ++index)
+      add_part_test(block, index);
+    add_function("rg_Queue", "near", with_.at("parameters") + "const rg_Ray ray", block, "queue");
+    module_.comments[group_.name + "_near"] = "The parts whose bounds come near the ray, the nearest first.";
+  }
+
+  void add_box(Block& block, std::size_t& node) {
+    const BoxNode& box = group_.boxes[node++];
+    if (box.count == 1) return add_part_test(block, box.first);
+    // A box round so few parts costs more than it saves.
+    const bool is_tested = box.count > knob("BVH", 2);
+    if (is_tested) {
+      block.add(fmt::format("span = rg_box_span(wide, {}, {});\n", block(values_.constant(box.box.min())),
+                            block(values_.constant(box.box.max()))));
+      block.add("if (span.x <= span.y) {\n");
+    }
+    block.scope([&] {
+      add_box(block, node);
+      add_box(block, node);
+    });
+    if (is_tested) block.add("}\n");
+  }
+
+  void add_part_test(Block& block, std::size_t index) {
+    const Bound& bound = group_.parts[index].outer;
+    const bool is_ball = bound.is_constant() ? 4.2 * std::pow(bound.radius.number(), 3) < bound.swept().volume()
+                                             : bound.radius.range().low < endless;
+    const std::vector<std::string> parts =
+        block(is_ball ? std::array{bound.centre, bound.radius} : std::array{bound.min, bound.max});
+    block.add(fmt::format("queue = rg_enqueue(queue, {}, rg_{}_span(wide, {}, {}));\n", index, is_ball ? "ball" : "box",
+                          parts[0], parts[1]));
+  }
+
+  Module& module_;
+  const Group& group_;
+  Values& values_;
+  Fill with_;
+  bool uses_object_point_ = false;
+  std::string part_parameters_;
+  std::string shape_parameters_;
+};
+
+}  // namespace
+
+void add_group(Module& module, const Group& group, const Fill& context) {
+  if (group.parts.size() > 1 &&
+      module.comments.emplace("rg_Queue", "A bit for each part still to visit, and the one to visit now.").second) {
+    module.add(std::string(queue_functions));
+  }
+  GroupWriter(module, group, context).write();
+}
+
+}  // namespace raygraph

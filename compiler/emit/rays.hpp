@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/emit/printer.hpp"
+
+namespace raygraph {
+
+/// Adds the types and small functions that all marching code uses. Targets drop those that a scene does not.
+void add_ray_library(Module& module);
+
+}  // namespace raygraph

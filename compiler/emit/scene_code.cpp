@@ -1,0 +1,319 @@
+#include "compiler/emit/scene_code.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/emit/cluster_code.hpp"
+#include "compiler/emit/group_code.hpp"
+#include "compiler/emit/rays.hpp"
+#include "compiler/values/clock.hpp"
+
+namespace raygraph {
+namespace {
+
+constexpr std::string_view frame_function = R"(
+struct rg_Inputs { float time; float time_residual; ${fields} };
+struct rg_Frame { float time; float laps; float seconds; ${fields} };
+rg_Frame rg_frame(const rg_Inputs inputs) {
+  float laps = floor(inputs.time / ${lap});
+  ${statements}
+  return rg_Frame(inputs.time, laps, (inputs.time - ${lap} * laps) + inputs.time_residual${values});
+}
+)";
+
+constexpr std::string_view queries = R"(
+float rg_nearest(${parameters}const vec3 p, const float reach) {
+  float nearest = ${far};
+  ${nearest}
+  return nearest;
+}
+
+float rg_leave_solid(${parameters}const rg_Ray ray, const int max_steps) {
+  ${leave_statements}
+  float t = ray.start;
+  [[dont_unroll]] for (int steps = 0; steps < max_steps; ++steps) {
+    float clearance = 2.0 * max(ray.margin, ray.spread * t);
+    float d = rg_nearest(${arguments}ray.origin + t * ray.direction, 2.0 * clearance);
+    if (d >= (steps == 0 ? 0.0 : clearance) || t > ray.end) break;
+    t += max(-d * ${leave_stride}, 0.5 * clearance);
+  }
+  return t;
+}
+
+rg_Hit rg_trace(${parameters}const rg_Ray ray, const int max_steps) {
+  rg_Hit hit = rg_Hit(${far}, 0.0, ray.origin, -ray.direction, ${no_surface});
+  ${trace}
+  return hit;
+}
+
+float rg_shadow(${parameters}const rg_Ray ray, const int max_steps) {
+  float lit = 1.0;
+  ${shadow}
+  return clamp(lit, 0.0, 1.0);
+}
+
+float rg_occlusion(${parameters}const vec3 p, const vec3 normal, const float radius) {
+  if (radius <= 0.0) return 1.0;
+  rg_Ray ray = rg_Ray(p, normal, radius, radius, radius, 0.0);
+  rg_Taps taps = rg_Taps(vec4(1.0), 1.0);
+  ${occlusion}
+  return 0.2 * (dot(max(taps.first, 0.0), vec4(1.0)) + max(taps.last, 0.0));
+}
+)";
+
+constexpr std::string_view plane_hit = R"({
+  float t = rg_plane_trace(ray, ${plane});
+  if (t < hit.t) {
+    vec3 p = ray.origin + t * ray.direction;
+    vec3 object_p = p;
+    ${statements}
+    hit = rg_Hit(t, hit.steps, p, ${normal}, ${surface});
+  }
+}
+)";
+
+constexpr std::string_view direct_light = R"({
+  float facing = dot(hit.normal, ${toward});
+?shadow if (facing > 0.0) {
+?shadow   rg_Ray ray = rg_Ray(hit.position, ${toward}, max(${bias}, 2e-5 * hit.t + 1e-18), ${max_distance}, 0.0, ${softness});
+?shadow   facing *= rg_shadow(${arguments}ray, max_steps);
+?shadow }
+  light += ${light} * max(facing, 0.0);
+}
+)";
+
+constexpr std::string_view entry_points = R"(
+vec3 rg_shade(${parameters}const rg_Hit hit, const int max_steps) {
+  vec3 light = vec3(0.0);
+  ${lights}
+  return hit.surface.color * light;
+}
+
+vec3 rg_pixel(const rg_Inputs inputs, ${data}const vec2 pixel, const vec2 resolution) {
+?frame rg_Frame frame = rg_frame(inputs);
+  vec2 screen = (2.0 * pixel - resolution) / resolution.y;
+  ${camera}
+  rg_Ray ray = rg_Ray(${origin}, normalize(${direction}), 0.0, ${max_distance}, ${margin}, ${spread});
+  int max_steps = int(${max_steps});
+?inside ray.start = rg_leave_solid(${arguments}ray, max_steps);
+  rg_Hit hit = rg_trace(${arguments}ray, max_steps);
+?steps float heat = 3.0 * sqrt(min(hit.steps / float(max_steps), 1.0));
+?steps return clamp(vec3(heat, heat - 1.0, heat - 2.0), 0.0, 1.0);
+?depth return vec3(max(1.0 - hit.t / max(ray.end, 1e-18), 0.0));
+?normal return hit.t <= ray.end ? 0.5 + 0.5 * hit.normal : vec3(0.0);
+?shaded vec3 color = ${background};
+?shaded if (hit.t <= ray.end) color = rg_shade(${arguments}hit, max_steps);
+?shaded return rg_to_srgb(color);
+}
+
+float rg_distance(const rg_Inputs inputs, ${data}const vec3 p) {
+?frame rg_Frame frame = rg_frame(inputs);
+  return rg_nearest(${arguments}p, ${far});
+}
+)";
+
+bool reads_frame(const Graph& graph) {
+  return std::ranges::any_of(graph.nodes, [](const Node& node) {
+    return std::ranges::any_of(node.values, [](Value value) { return value && value.varies_with(uses::frame); });
+  });
+}
+
+class SceneWriter {
+ public:
+  SceneWriter(Graph& graph, const Scene& scene, const Plan& plan)
+      : graph_(graph),
+        values_(graph.values),
+        scene_(scene),
+        plan_(plan),
+        module_([this](const Function& function, const std::string& signature) {
+          return define_cluster(function, signature);
+        }) {
+    const bool has_frame = reads_frame(graph);
+    const bool has_data = !plan.data.empty();
+    context_ = {{"parameters",
+                 fmt::format("{}{}", has_frame ? "const rg_Frame frame, " : "", has_data ? "sampler2D data, " : "")},
+                {"arguments", fmt::format("{}{}", has_frame ? "frame, " : "", has_data ? "data, " : "")},
+                {"frame", flag(has_frame)},
+                {"data", has_data ? "sampler2D data, " : ""},
+                {"far", literal(far_away)}};
+  }
+
+  Module write(View view) {
+    add_frame();
+    add_ray_library(module_);
+    for (const Cluster& cluster : plan_.clusters) add_cluster_helpers(module_, cluster, context_);
+    for (const Group& group : plan_.groups) add_group(module_, group, context_);
+    add_queries();
+    add_entry_points(view);
+    module_.comments.insert({
+        {"rg_Inputs", "What the host supplies."},
+        {"rg_Frame",
+         "The inputs, kept to their ranges. Time is also split into laps and seconds, which keeps waves smooth for "
+         "days."},
+        {"rg_nearest", "The distance to the surface; exact where it is under reach."},
+        {"rg_leave_solid", "Where a ray that starts inside a solid gets clear of it."},
+        {"rg_trace", "The first hit along a ray."},
+        {"rg_shadow", "1 in full light, 0 in full shadow. The ray's spread is the softness."},
+        {"rg_occlusion", "1 in the open, less where other surfaces are near."},
+        {"rg_shade", "The linear colour at a hit."},
+        {"rg_pixel", "The display colour at a pixel's centre, counted from the bottom left."},
+        {"rg_distance", "The exact value of the graph's surface at a point."},
+    });
+    return std::move(module_);
+  }
+
+ private:
+  std::string define_cluster(const Function& function, const std::string& signature) {
+    const auto cluster = std::ranges::find_if(
+        plan_.clusters, [&](const Cluster& c) { return c.distance == &function || c.surface == &function; });
+    return cluster_function(module_, *cluster, cluster->surface == &function, signature);
+  }
+
+  void add_frame() {
+    std::string fields;
+    std::vector<Value> kept;
+    for (const Parameter& parameter : graph_.parameters) {
+      if (parameter.components == 0) continue;
+      const auto limit = [&](const std::vector<float>& numbers) {
+        return values_.constant(std::vector<double>(numbers.begin(), numbers.end()));
+      };
+      fields += fmt::format("{} {}; ", type_name(parameter.components), parameter.identifier);
+      Value value = values_.symbol("inputs." + parameter.identifier, parameter.components, uses::input);
+      if (parameter.kind == "integer") value = build(Op::floor, value + 0.5);
+      if (!parameter.min.empty()) value = max(value, limit(parameter.min));
+      if (!parameter.max.empty()) value = min(value, limit(parameter.max));
+      kept.push_back(parameter.kind == "boolean" ? less(0, abs(value)) : value);
+    }
+    Block block(module_);
+    std::string arguments;
+    for (const std::string& expression : block(kept)) arguments += ", " + expression;
+    module_.add(fill(frame_function, {{"fields", fields},
+                                      {"lap", literal(Clock::lap_seconds)},
+                                      {"statements", block.take()},
+                                      {"values", arguments}}));
+  }
+
+  /// The statements that put one question to every plane and every group.
+  std::string ask_all(std::string_view of_plane, std::string_view of_group) {
+    Block block(module_);
+    for (const Plane& plane : plan_.planes) {
+      Fill with = {{"plane", block(build(Op::construct, plane.gradient, plane.offset))}};
+      block.add(fill(of_plane, with));
+    }
+    return block.take() + ask_groups(of_group);
+  }
+
+  [[nodiscard]] std::string ask_groups(std::string_view question) const {
+    std::string statements;
+    for (const Group& group : plan_.groups)
+      statements += fill(question, {{"name", group.name}, {"arguments", context_.at("arguments")}});
+    return statements;
+  }
+
+  std::string trace_planes() {
+    Block block(module_);
+    std::string statements;
+    for (const Plane& plane : plan_.planes) {
+      Fill with = {{"plane", block(build(Op::construct, plane.gradient, plane.offset))},
+                   {"normal", block(plane.gradient / length(plane.gradient))}};
+      statements += block.take();
+      block.scope([&] { with["surface"] = block.results(plane.surface); });
+      with["statements"] = block.take();
+      statements += fill(plane_hit, with);
+    }
+    return statements;
+  }
+
+  void add_queries() {
+    Block block(module_);
+    const Slope* slope = scene_.clipped ? &scene_.clipped->shape->slope : nullptr;
+    Fill with = context_;
+    with["no_surface"] = block.results(Fields::unpainted(values_.constant(0)));
+    with["leave_stride"] =
+        block(slope != nullptr ? 1.0 / (slope->local + slope->object * scene_.clipped->placement.least_scale)
+                               : values_.constant(1));
+    with["leave_statements"] = block.take();
+    with["nearest"] = ask_all("nearest = min(nearest, dot(${plane}, vec4(p, 1.0)));\n",
+                              "nearest = ${name}_nearest(${arguments}p, reach, nearest);\n");
+    with["trace"] = trace_planes() + ask_groups("hit = ${name}_trace(${arguments}ray, max_steps, hit);\n");
+    with["shadow"] = ask_all("lit = min(lit, rg_plane_shadow(ray, ${plane}));\n",
+                             "lit = ${name}_shadow(${arguments}ray, max_steps, lit);\n");
+    with["occlusion"] = ask_all("taps = rg_plane_occlusion(ray, ${plane}, taps);\n",
+                                "taps = ${name}_occlusion(${arguments}ray, taps);\n");
+    module_.add(fill(queries, with));
+  }
+
+  std::string lights() {
+    // A hard shadow is a very narrow soft one.
+    constexpr double least_softness = 5e-4;
+    Block block(module_);
+    for (const Light& light : scene_.lights) {
+      Fill with = context_;
+      with["light"] = "(" + block(light.light) + ")";
+      if (light.toward) {
+        with.insert({{"toward", block(light.toward)}, {"shadow", flag(light.shadow.has_value())}});
+        if (light.shadow) {
+          with.insert({{"bias", block(light.shadow->bias)},
+                       {"max_distance", block(light.shadow->max_distance)},
+                       {"softness", block(max(light.shadow->softness, least_softness))}});
+        }
+        block.add(fill(direct_light, with));
+      } else if (light.occlusion_radius) {
+        with["radius"] = block(light.occlusion_radius);
+        block.add(fill("light += ${light} * rg_occlusion(${arguments}hit.position, hit.normal, ${radius});\n", with));
+      } else {
+        block.add(fill("light += ${light};\n", with));
+      }
+    }
+    return block.take();
+  }
+
+  void add_entry_points(View view) {
+    const Camera& camera = scene_.camera;
+    const March& march = scene_.march;
+    const Value screen = values_.symbol("screen", 2, uses::point);
+    const Value aside = values_.name(
+        camera.right * camera.half_height * screen[0] + camera.up * camera.half_height * screen[1], "aside");
+    // Under an orthographic view, the error allowed is what a perspective view would allow at the target.
+    const Value is_parallel = camera.is_orthographic;
+    Block block(module_);
+    const std::vector<std::string> parts = block(std::array{
+        select(is_parallel, camera.position + aside * camera.target_distance, camera.position),
+        select(is_parallel, camera.forward, camera.forward + aside), march.max_distance,
+        select(is_parallel, max(march.min_distance, march.precision * camera.target_distance * camera.half_height * 2),
+               march.min_distance),
+        select(is_parallel, 0, march.precision), march.max_steps + 0.5, scene_.background});
+    Fill with = context_;
+    with.insert({{"camera", block.take()},
+                 {"origin", parts[0]},
+                 {"direction", parts[1]},
+                 {"max_distance", parts[2]},
+                 {"margin", parts[3]},
+                 {"spread", parts[4]},
+                 {"max_steps", parts[5]},
+                 {"background", parts[6]},
+                 {"lights", lights()},
+                 {"inside", flag(plan_.camera_may_be_inside)},
+                 {"shaded", flag(view == View::shaded)},
+                 {"depth", flag(view == View::depth)},
+                 {"normal", flag(view == View::normal)},
+                 {"steps", flag(view == View::steps)}});
+    module_.add(fill(entry_points, with));
+  }
+
+  Graph& graph_;
+  Values& values_;
+  const Scene& scene_;
+  const Plan& plan_;
+  Module module_;
+  Fill context_;
+};
+
+}  // namespace
+
+void emit_scene(Graph& graph, const Scene& scene, const Plan& plan, View view, Core& core) {
+  Module module = SceneWriter(graph, scene, plan).write(view);
+  core.glsl = std::move(module.text);
+  core.comments = std::move(module.comments);
+}
+
+}  // namespace raygraph

@@ -1,0 +1,108 @@
+#include "compiler/nodes/node_type.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace raygraph {
+namespace {
+
+constexpr std::array<std::string_view, 7> role_names = {"primitive", "combiner", "modifier", "material",
+                                                        "light",     "value",    "settings"};
+constexpr std::array<std::string_view, 3> mode_names = {"union", "intersect", "subtract"};
+
+template <typename Enum>
+Enum named(std::span<const std::string_view> names, const std::string& name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw std::logic_error(fmt::format("a node file has the unknown word \"{}\"", name));
+  return static_cast<Enum>(found - names.begin());
+}
+
+std::optional<double> number_of(const Json& object, std::string_view key) {
+  const Json* member = object.find(key);
+  return member != nullptr ? std::optional(member->number) : std::nullopt;
+}
+
+InputType read_input(const Json& json, Role role) {
+  const Json* default_value = json.find("default");
+  return {.name = json.key,
+          .type = json.text_of("type"),
+          .kind = json.text_of("kind"),
+          .description = json.text_of("description"),
+          .default_value = default_value != nullptr ? std::optional(*default_value) : std::nullopt,
+          .min = number_of(json, "min"),
+          .max = number_of(json, "max"),
+          .is_required = number_of(json, "required") == 1,
+          .is_uniform = number_of(json, "uniform") == 1 || role == Role::light || role == Role::settings};
+}
+
+Statement read_statement(const std::string& line) {
+  const std::string text = line.substr(line.find_first_not_of(' '));
+  if (text == "end") return {Statement::Kind::end};
+  const bool is_loop = text.starts_with("for ");
+  const std::string_view separator = is_loop ? " in " : " = ";
+  const std::size_t start = is_loop ? 4 : 0;
+  const std::size_t split = text.find(separator);
+  Statement statement = {is_loop ? Statement::Kind::loop : Statement::Kind::assign, text.substr(start, split - start),
+                         parse_expression(std::string_view(text).substr(split + separator.size()))};
+  if (!statement.expression.error.empty()) throw std::logic_error(line + ": " + statement.expression.error);
+  return statement;
+}
+
+NodeType read_node_type(const NodeFile& file) {
+  Reporter reporter;
+  const std::optional<Json> json = parse_json(file.text, reporter);
+  if (!json || !reporter.empty()) throw std::logic_error(to_text(reporter.locate(file.name, file.text).front()));
+
+  NodeType type = {.name = std::string(file.name),
+                   .category = std::string(file.category),
+                   .description = json->text_of("description"),
+                   .role = named<Role>(role_names, json->text_of("role")),
+                   .is_symmetric = number_of(*json, "symmetric") == 1};
+  if (type.role == Role::combiner) type.mode = named<Mode>(mode_names, json->text_of("mode"));
+  if (const Json* inputs = json->find("inputs")) {
+    for (const Json& input : inputs->items) type.inputs.push_back(read_input(input, type.role));
+  }
+  if (const Json* body = json->find("body")) {
+    for (const Json& line : body->items) type.body.push_back(read_statement(line.text));
+  }
+  return type;
+}
+
+std::map<std::string, NodeType, std::less<>> read_node_types() {
+  std::map<std::string, NodeType, std::less<>> types;
+  for (const NodeFile& file : node_files()) types.emplace(file.name, read_node_type(file));
+  std::vector<InputType>& common = types.at("every_shape").inputs;
+  for (InputType& input : common) input.is_common = true;
+  for (auto& [name, type] : types) {
+    if (type.is_shape()) type.inputs.insert(type.inputs.end(), common.begin(), common.end());
+  }
+  return types;
+}
+
+}  // namespace
+
+std::optional<int> InputType::width() const {
+  constexpr std::array<std::string_view, 5> names = {"any", "number", "vec2", "vec3", "vec4"};
+  const auto* found = std::ranges::find(names, type);
+  return found != names.end() ? std::optional(static_cast<int>(found - names.begin())) : std::nullopt;
+}
+
+std::string NodeType::product() const {
+  if (role == Role::settings) return name;
+  return std::string(is_shape() ? "shape" : role_names.at(static_cast<std::size_t>(role)));
+}
+
+std::optional<std::size_t> NodeType::find_input(std::string_view input) const {
+  const auto found = std::ranges::find(inputs, input, &InputType::name);
+  return found != inputs.end() ? std::optional<std::size_t>(found - inputs.begin()) : std::nullopt;
+}
+
+const std::map<std::string, NodeType, std::less<>>& node_types() {
+  static const auto types = read_node_types();
+  return types;
+}
+
+}  // namespace raygraph

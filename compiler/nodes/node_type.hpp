@@ -1,0 +1,77 @@
+// The node library: each file under nodes/ as the compiler sees it. docs/architecture.md describes the file format.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/read/expression.hpp"
+#include "compiler/read/json.hpp"
+
+namespace raygraph {
+
+enum class Role { primitive, combiner, modifier, material, light, value, settings };
+
+/// What a combiner does wherever its operands are further apart than its `reach`.
+enum class Mode { unite, intersect, subtract };
+
+struct InputType {
+  std::string name;
+  /// `number`, `vec2` to `vec4`, `any` of those, `shape`, `shapes`, `material`, `lights`, or the name of some settings.
+  std::string type;
+  std::string kind;  ///< As for parameters. A `length` scales with its shape.
+  std::string description;
+  std::optional<Json> default_value;
+  std::optional<double> min;
+  std::optional<double> max;
+  bool is_required = false;
+  bool is_uniform = false;  ///< Whether it may not depend on the sample point.
+  bool is_common = false;   ///< Whether every shape has it.
+
+  /// 1 to 4; 0 for `any`; none for an input that takes nodes.
+  [[nodiscard]] std::optional<int> width() const;
+  [[nodiscard]] bool is_list() const { return type == "shapes" || type == "lights"; }
+};
+
+/// `name = expression`, `for name in expression` or `end`.
+struct Statement {
+  enum class Kind { assign, loop, end };
+
+  Kind kind = Kind::assign;
+  std::string name;
+  Expression expression;
+};
+
+struct NodeType {
+  std::string name;
+  std::string category;
+  std::string description;
+  Role role = Role::value;
+  Mode mode = Mode::unite;
+  bool is_symmetric = false;  ///< Whether a combiner gives the same distance with its two operands swapped.
+  std::vector<InputType> inputs;
+  std::vector<Statement> body;
+
+  [[nodiscard]] bool is_shape() const { return role <= Role::modifier; }
+  /// `shape`, `material`, `light`, `value`, or the name of these settings.
+  [[nodiscard]] std::string product() const;
+  /// The position of an input in `inputs`.
+  [[nodiscard]] std::optional<std::size_t> find_input(std::string_view input) const;
+};
+
+/// Every built-in node and settings object, by name.
+const std::map<std::string, NodeType, std::less<>>& node_types();
+
+struct NodeFile {
+  std::string_view category;
+  std::string_view name;
+  std::string_view text;
+};
+
+/// The files under nodes/, embedded by the build.
+std::span<const NodeFile> node_files();
+
+}  // namespace raygraph

@@ -1,0 +1,225 @@
+#include "compiler/plan/fields.hpp"
+
+#include <numeric>
+
+#include "compiler/plan/split.hpp"
+
+namespace raygraph {
+namespace {
+
+/// glslang's time grows faster than a function's length.
+constexpr std::size_t longest_fold = 64;
+/// A bound test costs about as much as a primitive, so a run must hold several to gain from one.
+constexpr double fewest_skipped = 4;
+
+bool has_loop(const NodeType& type) {
+  return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
+}
+
+}  // namespace
+
+Fields::Fields(Values& values, const Shapes& shapes, bool skips_far_shapes, Shortcut shortcut)
+    : values_(values),
+      shapes_(shapes),
+      skips_far_shapes_(skips_far_shapes),
+      shortcut_(std::move(shortcut)),
+      calls_(values) {}
+
+Query Fields::query(bool wants_material) {
+  return {values_.point(), values_.symbol("reach", 1, uses::point), wants_material};
+}
+
+Sample Fields::unpainted(Value distance) {
+  Sample sample = {distance};
+  for (const SurfaceField& field : std::span(surface_fields).subspan(1)) {
+    sample.push_back(widen(distance->owner->constant(0), field.width));
+  }
+  return sample;
+}
+
+void Fields::paint(Sample& sample, const Node& material, Value p) {
+  const Value bare = 1 - sample[1];
+  for (std::size_t i = 2; i < sample.size(); ++i) {
+    sample[i] = sample[i] + substitute(material.value(surface_fields[i].name), {{p->owner->point(), p}}) * bare;
+  }
+  sample[1] = p->owner->constant(1);
+}
+
+Sample Fields::sample(const Placed& placed, const Query& query, double absent, const Shortcut& shortcut) {
+  const Shape& shape = *placed.shape;
+  const std::string name = shape.node->identifier();
+  const Query local = {values_.name(placed.placement.local(query.p), name + "_p"),
+                       query.reach / placed.placement.least_scale,
+                       query.wants_material && shape.has_material && placed.forced_paint.material == nullptr};
+  std::optional<Sample> found = shortcut ? shortcut(shape, local) : std::nullopt;
+  Sample result = found ? std::move(*found) : inside(shape, local);
+  result[0] = values_.name(select(placed.enabled, result[0] * placed.placement.least_scale, absent), name + "_d");
+  if (!query.wants_material) return result;
+
+  if (!local.wants_material) result = unpainted(result[0]);
+  for (const Paint& coat : {placed.forced_paint, placed.paint}) {
+    if (coat.material != nullptr) paint(result, *coat.material, coat.placement.local(query.p));
+  }
+  return result;
+}
+
+Sample Fields::inside(const Shape& shape, const Query& query) {
+  // A function for each shared shape keeps the code as long as the graph, and one for each loop keeps loops apart.
+  if ((!shapes_.is_shared(shape) || shape.children.empty()) && !has_loop(shape.type())) return body(shape, query);
+  const Function*& function = functions_[{&shape, query.wants_material}];
+  if (function == nullptr) {
+    const Query own = this->query(query.wants_material);
+    function = &add_function({.name = "rg_" + shape.node->identifier() + (query.wants_material ? "_surface" : "_shape"),
+                              .results = body(shape, own)},
+                             {own.p, own.reach});
+  }
+  return call(*function, query);
+}
+
+const Function& Fields::add_function(Function function, const std::vector<Value>& possible_parameters) {
+  std::vector<Value> roots = function.results;
+  if (function.skip_if) roots.insert(roots.end(), {function.skip_if, function.skipped});
+  const std::vector<Value> used = schedule(roots);
+  for (const Value parameter : possible_parameters) {
+    if (std::ranges::find(used, parameter) != used.end()) function.parameters.push_back(parameter);
+  }
+  return values_.add_function(std::move(function));
+}
+
+Sample Fields::call(const Function& function, const Query& query, ValueMap<Value> arguments) {
+  const Query own = this->query();
+  arguments.insert({{own.p, query.p}, {own.reach, query.reach}});
+  std::vector<Value> ordered;
+  for (const Value parameter : function.parameters) ordered.push_back(arguments.at(parameter));
+  return values_.call(function, std::move(ordered));
+}
+
+Sample Fields::body(const Shape& shape, const Query& query) {
+  if (shape.is(Role::modifier)) return modify(shape, query);
+  if (shape.is(Role::combiner)) return combine(shape, query);
+  Bindings bindings = shape.node->bindings();
+  for (auto& [name, input] : bindings) input = substitute(input, {{values_.point(), query.p}});
+  bindings["p"] = query.p;
+  return {calls_.call(shape.type(), "distance", bindings)};
+}
+
+Sample Fields::modify(const Shape& shape, const Query& query) {
+  Bindings bindings = shapes_.modifier_bindings(shape);
+  for (auto& [name, input] : bindings) input = substitute(input, {{values_.point(), query.p}});
+  bindings["p"] = query.p;
+  const Placed& child = shape.children.front();
+  const Value reach = query.reach + affordable_limit(shape.reach);
+  const std::string prefix = has_loop(shape.type()) ? "" : shape.node->identifier() + "_";
+  const Bindings outputs = run_body(values_, shape.type(), std::move(bindings), prefix, [&](Value point) {
+    return sample(child, {point, reach})[0];
+  });
+  Sample result = query.wants_material ? sample(child, {bound_or(outputs, "point", query.p), reach, true}) : Sample(1);
+  result[0] = outputs.at("distance");
+  return result;
+}
+
+Sample Fields::join(const Shape& combiner, const Sample& a, const Sample& b, Value p, Value scale) {
+  const NodeType& type = combiner.type();
+  Bindings bindings = combiner.node->bindings();
+  for (auto& [name, input] : bindings) {
+    input = substitute(input, {{values_.point(), p}});
+    if (type.inputs[combiner.node->index(name)].kind == "length") input = input * scale;
+  }
+  bindings.insert({{"a", a[0]}, {"b", b[0]}});
+  Sample result = {calls_.call(type, "distance", bindings)};
+  if (a.size() == 1) return result;
+
+  const Value weight = values_.name(calls_.call(type, "weight", bindings), "weight");
+  for (std::size_t i = 1; i < a.size(); ++i) {
+    // A cut shows the cutter's material, and the solid's where the cutter has none.
+    const Value other = type.mode == Mode::subtract ? b[i] + a[i] * (1 - b[1]) : b[i];
+    result.push_back(values_.name(mix(a[i], other, weight), surface_fields[i].name));
+  }
+  return result;
+}
+
+Sample Fields::combine(const Shape& shape, const Query& query) {
+  if (std::optional<Sample> found = shortcut_(shape, query)) return std::move(*found);
+  std::vector<Operand> operands;
+  for (const Placed& child : shape.children) {
+    const Bound bound = skips_far_shapes_ ? child.bound() : Bound{};
+    operands.push_back({&child, bound, skips_far_shapes_ ? bound.swept() : Box{}});
+  }
+  const Query wider = {query.p, query.reach + affordable_limit(shape.reach) * 2, query.wants_material};
+  const bool starts_far =
+      skips_far_shapes_ && shape.type().mode == Mode::unite && shape.primitives > 2 * fewest_skipped;
+  if (starts_far) {
+    const Value far = values_.constant(far_away);
+    return fold(shape, query.wants_material ? unpainted(far) : Sample{far}, operands, wider);
+  }
+  return fold(shape, sample(shape.children.front(), wider, absent_in(shape)), std::span(operands).subspan(1), wider);
+}
+
+Sample Fields::fold(const Shape& shape, Sample total, std::span<Operand> operands, const Query& query) {
+  const auto primitives = [](std::span<const Operand> run) {
+    return std::accumulate(run.begin(), run.end(), 0.0,
+                           [](double sum, const Operand& o) { return sum + o.placed->shape->primitives; });
+  };
+  const auto is_bounded = [](const Operand& operand) { return operand.box.is_bounded(); };
+  const bool may_skip = skips_far_shapes_ && !query.wants_material && shape.type().mode != Mode::intersect &&
+                        primitives(operands) > 2 * fewest_skipped;
+  if (operands.size() <= 1 || (!may_skip && operands.size() <= longest_fold)) {
+    for (const Operand& operand : operands) {
+      const Sample next = sample(*operand.placed, query, absent_in(shape));
+      const bool is_first = total[0].is(far_away) && shape.type().mode == Mode::unite;
+      total = is_first ? next : join(shape, total, next, query.p, values_.constant(1));
+      values_.name(total[0], shape.node->identifier() + "_d");
+    }
+    return total;
+  }
+
+  // Only the operands of a hard operator may change places.
+  std::size_t count = operands.size() / 2;
+  if (may_skip && shape.reach.is(0)) {
+    const auto bounded = std::ranges::stable_partition(operands, std::not_fn(is_bounded));
+    if (bounded.size() == operands.size())
+      count = split_apart(operands, [](const Operand& operand) { return operand.box; });
+    if (bounded.size() != operands.size() && !bounded.empty()) count = operands.size() - bounded.size();
+  }
+  for (const std::span<Operand> run : {operands.first(count), operands.subspan(count)}) {
+    const bool is_skippable = may_skip && primitives(run) >= fewest_skipped && std::ranges::all_of(run, is_bounded);
+    total = is_skippable || !may_skip ? fold_in_function(shape, total, run, query)
+                                      : fold(shape, std::move(total), run, query);
+  }
+  return total;
+}
+
+Sample Fields::fold_in_function(const Shape& shape, const Sample& total, std::span<Operand> operands,
+                                const Query& query) {
+  const Query own = this->query(query.wants_material);
+  std::vector<Value> parameters = {own.p, own.reach};
+  ValueMap<Value> arguments;
+  Sample so_far;
+  for (std::size_t i = 0; i < total.size(); ++i) {
+    so_far.push_back(values_.symbol(std::string(surface_fields[i].name) + "_so_far", total[i].width(), uses::point));
+    parameters.push_back(so_far.back());
+    arguments[so_far.back()] = total[i];
+  }
+  Function function = {.name = "rg_" + shape.node->identifier() + "_run",
+                       .results = fold(shape, so_far, operands, own)};
+
+  if (skips_far_shapes_ && !query.wants_material && shape.type().mode != Mode::intersect) {
+    std::vector<Bound> bounds;
+    for (const Operand& operand : operands) bounds.push_back(operand.bound);
+    const Bound bound = shapes_.affordable(Bound::hull(bounds));
+    const Value gap = values_.name(bound.least_distance(own.p), "gap");
+    const Value blend = affordable_limit(shape.reach);
+    if (shape.type().mode == Mode::subtract) {
+      function.skip_if = less(max(blend - so_far[0], 0), gap);
+      function.skipped = so_far[0];
+    } else {
+      // Near the bound, stepping by the gap would only creep up to it.
+      const Value needed = max(own.reach, bound.radius * bound.growth * 0.25);
+      function.skip_if = less(max(min(so_far[0], needed) + blend, 0), gap);
+      function.skipped = min(so_far[0], gap - blend);
+    }
+  }
+  return call(add_function(std::move(function), parameters), query, std::move(arguments));
+}
+
+}  // namespace raygraph

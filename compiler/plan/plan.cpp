@@ -1,0 +1,254 @@
+#include "compiler/plan/plan.hpp"
+
+#include <set>
+
+#include "compiler/plan/group.hpp"
+#include "compiler/plan/knob.hpp"
+
+namespace raygraph {
+namespace {
+
+/// A smaller tree is quicker as straight code.
+constexpr int fewest_in_cluster = 17;
+/// Drivers inline the parts' code at five places, and their compile time grows with it.
+constexpr double most_primitives_in_parts = 200;
+constexpr std::size_t most_masked_groups = 4;
+constexpr int most_rows_as_code = 128;
+/// Beyond this, shared shapes stay functions.
+constexpr double most_expanded_primitives = 200000;
+
+bool is_plain_union(const Shape& shape) { return shape.is(Role::combiner) && shape.type().mode == Mode::unite; }
+
+class Planner {
+ public:
+  Planner(Values& values, Shapes& shapes, const Scene& scene, const GraphOptions& options)
+      : values_(values),
+        shapes_(shapes),
+        scene_(scene),
+        options_(options),
+        fields_(values, shapes, options.optimize,
+                [this](const Shape& shape, const Query& query) { return nested_cluster(shape, query); }) {
+    const double primitives = scene.surface ? scene.surface->shape->primitives : 0;
+    expands_shared_ =
+        options.optimize && primitives <= (options.self_contained ? most_rows_as_code : most_expanded_primitives);
+  }
+
+  Plan run() {
+    if (!scene_.surface) return {};
+    if (options_.optimize) {
+      divide(*scene_.surface);
+      group_parts();
+    } else {
+      parts_.push_back(make_part(*scene_.clipped));
+      add_group(parts_, nullptr);
+    }
+    plan_.camera_may_be_inside = may_hold_camera();
+    return std::move(plan_);
+  }
+
+ private:
+  [[nodiscard]] bool can_open(const Shape& shape) const { return expands_shared_ || !shapes_.is_shared(shape); }
+
+  Part make_part(const Placed& placed, const std::optional<Bound>& bound = {}) {
+    const Bound own = shapes_.affordable(bound.value_or(placed.shape->bound));
+    return {placed, own, shapes_.affordable(own.placed(placed.placement)), bound.has_value()};
+  }
+
+  /// Splits the outermost hard unions into planes and parts.
+  void divide(const Placed& placed) {
+    const Shape& shape = *placed.shape;
+    const bool is_hard =
+        shape.is(Role::combiner) && (shape.children.size() == 1 || (is_plain_union(shape) && shape.reach.is(0)));
+    // Many shapes that move as one are better pruned in their own space.
+    if (is_hard && can_open(shape) && (placed.placement.is_constant() || shape.primitives < fewest_in_cluster)) {
+      for (const Placed& child : shape.children) divide(placed * child);
+    } else if (scene_.clip != nullptr && !is_within_clip(placed)) {
+      parts_.push_back(make_part(shapes_.make(*scene_.clip, {placed})));
+    } else if (shape.normal) {
+      add_plane(placed);
+    } else {
+      parts_.push_back(make_part(placed, solve_floor(placed)));
+    }
+  }
+
+  [[nodiscard]] bool is_within_clip(const Placed& placed) const {
+    Box always;
+    for (int i = 0; i < 3; ++i)
+      always.axes[i] = {scene_.clip->value("min").range(i).high, scene_.clip->value("max").range(i).low};
+    return placed.bound().growth.is(1) && always.contains(placed.bound().swept());
+  }
+
+  void add_plane(const Placed& placed) {
+    const Placement& placement = placed.placement;
+    const Value gradient = transpose(placement.to_local) * placed.shape->normal * placement.least_scale;
+    plan_.planes.push_back({placed.shape, gradient,
+                            select(placed.enabled, -dot(gradient, placement.position), far_away),
+                            finished_surface(placed, scene_, fields_)});
+  }
+
+  /// Away from all else in a smooth union, a floor is just itself. So it is solved, and the union is marched only
+  /// within the bound that this gives.
+  std::optional<Bound> solve_floor(const Placed& placed) {
+    std::vector<Placed> floors;
+    std::vector<Bound> others;
+    const Placed own = {placed.shape, Placement::identity(values_), values_.constant(1)};
+    if (!find_floors(own, values_.constant(0), floors, others) || floors.size() != 1 || others.empty())
+      return std::nullopt;
+    add_plane(placed * floors.front());
+    return Bound::hull(others);
+  }
+
+  bool find_floors(const Placed& placed, Value blend, std::vector<Placed>& floors, std::vector<Bound>& others) {
+    const Shape& shape = *placed.shape;
+    if (shape.normal) {
+      floors.push_back(placed);
+    } else if (shape.bound.radius.range().low < endless) {
+      others.push_back(placed.bound().sunk(blend * 2));
+    } else if (is_plain_union(shape) && can_open(shape)) {
+      blend = max(blend, shape.reach * placed.placement.least_scale);
+      return std::ranges::all_of(
+          shape.children, [&](const Placed& child) { return find_floors(placed * child, blend, floors, others); });
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /// The flat tree of a shape that is large enough for a cluster.
+  const Tree* large_tree(const Shape& shape) {
+    if (!shape.is(Role::combiner) || shape.primitives < fewest_in_cluster || !has_uniform_inputs(shape)) return nullptr;
+    const Tree& tree = trees_.try_emplace(&shape, shape, shapes_, expands_shared_).first->second;
+    return tree.leaves >= fewest_in_cluster ? &tree : nullptr;
+  }
+
+  const Cluster& add_cluster(const Shape& shape, ClusterRequest request) {
+    request.name = unique_name(shape.node->identifier());
+    request.prunes = options_.optimize;
+    request.has_texture = !options_.self_contained;
+    request.share =
+        std::min(shape.primitives / std::min(scene_.surface->shape->primitives, most_expanded_primitives), 1.0);
+    // Planning may add the clusters inside this one first.
+    Cluster cluster = plan_cluster(shape, *large_tree(shape), request, fields_, plan_.data);
+    return plan_.clusters.emplace_back(std::move(cluster));
+  }
+
+  std::optional<Sample> nested_cluster(const Shape& shape, const Query& query) {
+    if (!nested_.contains(&shape)) {
+      if (options_.self_contained || (!options_.optimize && shapes_.size() <= most_shapes_as_code)) return std::nullopt;
+      const Tree* tree = large_tree(shape);
+      if (tree == nullptr || (options_.optimize && mostly_moves(*tree) && tree->leaves <= most_rows_as_code))
+        return std::nullopt;
+      nested_[&shape] = &add_cluster(shape, {.reach = scene_.shading_reach});
+    }
+    return nested_.at(&shape)->call(query);
+  }
+
+  void group_parts() {
+    std::vector<Part> small;
+    std::vector<Part> still;
+    std::vector<Part> large;
+    for (const Part& part : parts_) {
+      const Tree* tree = large_tree(*part.placed.shape);
+      const bool is_fixed = part.placed.placement.is_constant() && part.placed.enabled.is(1) && !part.has_solved_floor;
+      if (tree == nullptr || (options_.self_contained && tree->leaves > most_rows_as_code)) {
+        small.push_back(part);
+      } else {
+        (is_fixed && !options_.self_contained && !mostly_moves(*tree) ? still : large).push_back(part);
+      }
+    }
+    if (!options_.self_contained && (small.size() > Group::most_parts ||
+                                     primitives_as_code(small) > most_primitives_in_parts || knob("MERGE", 0) > 0)) {
+      move_if(small, still, [](const Part& part) {
+        return part.outer.is_constant() && part.outer.swept().is_bounded() && !part.has_solved_floor;
+      });
+    }
+    if (large.size() > most_masked_groups) move_if(large, small, [](const Part&) { return true; });
+    if (small.size() > Group::most_parts)
+      move_if(small, still, [](const Part& part) { return !part.has_solved_floor; });
+    if (!still.empty()) large.insert(large.begin(), unite(still));
+
+    for (std::size_t first = 0; first < small.size(); first += Group::most_parts) {
+      add_group(std::span(small).subspan(first, std::min(small.size() - first, Group::most_parts)), nullptr);
+    }
+    for (const Part& part : large) add_large_part(part);
+  }
+
+  static void move_if(std::vector<Part>& from, std::vector<Part>& to, bool (*is_moved)(const Part&)) {
+    std::ranges::copy_if(from, std::back_inserter(to), is_moved);
+    std::erase_if(from, is_moved);
+  }
+
+  Part unite(const std::vector<Part>& parts) {
+    if (parts.size() == 1) return parts.front();
+    std::vector<Placed> children;
+    for (const Part& part : parts) children.push_back(part.placed);
+    return make_part(shapes_.make(*scene_.joiner, std::move(children)));
+  }
+
+  double primitives_as_code(const std::vector<Part>& parts) {
+    std::vector<Sample> distances;
+    for (const Part& part : parts) distances.push_back({part_distance(part, fields_)});
+    const Kinds kinds(std::move(distances), Slots::uniform, true);
+    double primitives = 0;
+    for (const auto& members : kinds.members())
+      primitives += std::min<double>(parts[members.front()].placed.shape->primitives, fewest_in_cluster);
+    return primitives;
+  }
+
+  void add_large_part(const Part& part) {
+    const Shape& shape = *part.placed.shape;
+    const Tree* tree = large_tree(shape);
+    if (tree == nullptr || (options_.self_contained && tree->leaves > most_rows_as_code))
+      return add_group({&part, 1}, nullptr);
+    const double scale = std::max(part.placed.placement.least_scale.range().low,
+                                  shapes_.at_defaults(part.placed.placement.least_scale)[0].low / 4);
+    const Cluster& cluster = add_cluster(
+        shape, {.has_ray = true, .has_solved_floor = part.has_solved_floor, .reach = scene_.shading_reach / scale});
+    if (!cluster.masked) nested_[&shape] = &cluster;
+    add_group({&part, 1}, cluster.masked ? &cluster : nullptr);
+  }
+
+  void add_group(std::span<const Part> parts, const Cluster* masked) {
+    Group group = {
+        .name = unique_name(parts.size() > 1 ? "parts" : parts.front().placed.shape->node->identifier() + "_part"),
+        .parts = {parts.begin(), parts.end()},
+        .masked = masked,
+        .clips_rays = options_.optimize};
+    plan_group(group, scene_, fields_);
+    plan_.groups.push_back(std::move(group));
+  }
+
+  std::string unique_name(const std::string& word) {
+    std::string name = "rg_" + word;
+    for (int number = 2; !names_.insert(name).second; ++number) name = "rg_" + word + std::to_string(number);
+    return name;
+  }
+
+  [[nodiscard]] bool may_hold_camera() const {
+    const Value eye = scene_.camera.position;
+    if (!scene_.camera.is_orthographic.is(0)) return true;
+    const auto is_above = [&](const Plane& plane) { return (dot(plane.gradient, eye) + plane.offset).range().low > 0; };
+    const auto is_outside = [&](const Part& part) { return part.outer.least_distance(eye).range().low > 0; };
+    return !std::ranges::all_of(plan_.planes, is_above) || !std::ranges::all_of(parts_, is_outside);
+  }
+
+  Values& values_;
+  Shapes& shapes_;
+  const Scene& scene_;
+  const GraphOptions& options_;
+  Fields fields_;
+  bool expands_shared_ = false;
+  std::vector<Part> parts_;
+  std::map<const Shape*, Tree> trees_;
+  std::map<const Shape*, const Cluster*> nested_;
+  std::set<std::string> names_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan plan_scene(Values& values, Shapes& shapes, const Scene& scene, const GraphOptions& options) {
+  return Planner(values, shapes, scene, options).run();
+}
+
+}  // namespace raygraph

@@ -1,0 +1,179 @@
+#include "compiler/read/json.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <unordered_set>
+
+namespace raygraph {
+namespace {
+
+/// Builds the tree. The parser's events carry no positions, so this follows along in the text, token by token.
+class Builder final : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  Builder(std::string_view text, Reporter& reporter)
+      : text_(text), reporter_(reporter), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
+
+  bool null() override { return add({}); }
+  bool boolean(bool value) override { return add({.kind = Json::Kind::boolean, .number = value ? 1.0 : 0.0}); }
+  bool number_integer(number_integer_t value) override { return number_float(static_cast<double>(value), {}); }
+  bool number_unsigned(number_unsigned_t value) override { return number_float(static_cast<double>(value), {}); }
+  bool number_float(double value, const string_t& /*text*/) override {
+    return add({.kind = Json::Kind::number, .number = value});
+  }
+  bool string(string_t& value) override { return add({.kind = Json::Kind::string, .text = std::move(value)}); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(Json::Kind::object); }
+  bool start_array(std::size_t /*size*/) override { return open(Json::Kind::array); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool key(string_t& value) override {
+    key_offset_ = pass_token();
+    key_ = std::move(value);
+    return true;
+  }
+
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const nlohmann::json::exception& error) override {
+    const std::size_t last_end = at_;
+    const std::size_t start = pass_token();
+    const std::string_view gap = text_.substr(last_end, start - last_end);
+    reporter_.add(std::min(start, position - 1), {}, {}, explain(gap, text_.substr(start), error.what()));
+    return false;
+  }
+
+  Json root;
+
+ private:
+  [[nodiscard]] std::string explain(std::string_view gap, std::string_view rest, std::string_view error) const {
+    if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") || text_.substr(0, 2).find('\0') < 2) {
+      return "the file is UTF-16; save it as UTF-8";
+    }
+    if (rest.empty())
+      return open_.empty() ? "the file is empty; a graph needs \"raygraph\" and \"scene\"" : "the file ends too early";
+    if (rest.starts_with("“") || rest.starts_with("”") || rest.starts_with('\''))
+      return "write straight double quotes (\")";
+    const bool has_comma = gap.find(',') != std::string_view::npos;
+    if (has_comma && (rest[0] == '}' || rest[0] == ']')) return "remove the comma before this bracket";
+    if (gap == "," && rest[0] >= '0' && rest[0] <= '9') return "write a decimal point here, not a comma";
+    if (error.find("UTF-8") != std::string_view::npos) return "this text is not UTF-8; save the file as UTF-8";
+    // The library's own prefix repeats the position, and its tail may hold any bytes.
+    const std::size_t dash = error.find(" - ");
+    error.remove_prefix(dash != std::string_view::npos ? dash + 3 : error.find("] ") + 2);
+    return fmt::format("this is not JSON: {}", error.substr(0, error.find("; last read")));
+  }
+
+  [[nodiscard]] std::size_t after(std::string_view ending, std::size_t from) const {
+    return std::min(text_.find(ending, from), text_.size() - std::min(ending.size(), text_.size())) + ending.size();
+  }
+
+  /// Moves past the next token other than a comma or colon, and gives its start.
+  std::size_t pass_token() {
+    for (;;) {
+      at_ = std::min(text_.find_first_not_of(" \t\r\n,:", at_), text_.size());
+      const std::string_view two = text_.substr(at_, 2);
+      if (two != "//" && two != "/*") break;
+      at_ = two == "/*" ? after("*/", at_ + 2) : text_.find_first_of("\r\n", at_);
+    }
+    const std::size_t start = at_;
+    if (start == text_.size()) return start;
+    if (text_[at_++] == '"') {
+      while (at_ < text_.size() && text_[at_] != '"') at_ += text_[at_] == '\\' ? 2 : 1;
+      ++at_;
+    } else if (std::string_view("{}[]").find(text_[start]) == std::string_view::npos) {
+      at_ = text_.find_first_not_of("0123456789+-.eEtruefalsn", start);
+    }
+    at_ = std::min(at_, text_.size());
+    return start;
+  }
+
+  void place(Json& json) {
+    json.offset = pass_token();
+    json.key = std::exchange(key_, {});
+    json.key_offset = key_offset_;
+  }
+
+  void attach(Json json) { (open_.empty() ? root : open_.back().items.emplace_back()) = std::move(json); }
+
+  bool add(Json json) {
+    place(json);
+    attach(std::move(json));
+    return true;
+  }
+
+  bool open(Json::Kind kind) {
+    place(open_.emplace_back(Json{.kind = kind}));
+    // Each inline node is an object inside a list.
+    if (open_.size() <= 2 * max_node_depth + 16) return true;
+    reporter_.add(open_.back().offset, {}, {}, fmt::format("nodes nest more than {} deep", max_node_depth));
+    return false;
+  }
+
+  bool close() {
+    pass_token();
+    Json json = std::move(open_.back());
+    open_.pop_back();
+    if (json.is(Json::Kind::object)) report_repeated_keys(json);
+    attach(std::move(json));
+    return true;
+  }
+
+  void report_repeated_keys(const Json& object) {
+    std::unordered_set<std::string_view> keys;
+    for (const Json& member : object.items) {
+      if (keys.insert(member.key).second) continue;
+      const bool is_named_node = !open_.empty() && open_.back().key == "nodes";
+      reporter_.add(member.key_offset, is_named_node ? object.key : "", {},
+                    fmt::format("the key {} is repeated", quote(member.key)));
+    }
+  }
+
+  std::string_view text_;
+  Reporter& reporter_;
+  std::size_t at_;
+  std::vector<Json> open_;
+  std::string key_;
+  std::size_t key_offset_ = 0;
+};
+
+}  // namespace
+
+const Json* Json::find(std::string_view name) const {
+  const auto found = std::ranges::find(items, name, &Json::key);
+  return is(Kind::object) && found != items.end() ? &*found : nullptr;
+}
+
+std::string Json::text_of(std::string_view name) const {
+  const Json* member = find(name);
+  return member != nullptr ? member->text : std::string();
+}
+
+std::string_view Json::describe() const {
+  constexpr std::array names = {"null", "true or false", "a number", "a string", "a list", "an object"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::optional<Json> parse_json(std::string_view text, Reporter& reporter) {
+  Builder builder(text, reporter);
+  const bool parsed = nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);
+  return parsed ? std::optional(std::move(builder.root)) : std::nullopt;
+}
+
+std::string to_json_text(const Json& json) {
+  std::vector<std::string> parts;
+  for (const Json& item : json.items) {
+    parts.push_back((json.is(Json::Kind::object) ? nlohmann::json(item.key).dump() + ": " : "") + to_json_text(item));
+  }
+  switch (json.kind) {
+    case Json::Kind::null: return "null";
+    case Json::Kind::boolean: return json.number != 0 ? "true" : "false";
+    case Json::Kind::number: return fmt::format("{}", json.number);
+    case Json::Kind::string: return nlohmann::json(json.text).dump();
+    case Json::Kind::array: return fmt::format("[{}]", fmt::join(parts, ", "));
+    default: return fmt::format("{{{}}}", fmt::join(parts, ", "));
+  }
+}
+
+}  // namespace raygraph

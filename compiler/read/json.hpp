@@ -1,0 +1,43 @@
+// JSON that remembers where each part stood in the file, and in what order.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compiler/read/reporter.hpp"
+
+namespace raygraph {
+
+struct Json {
+  enum class Kind { null, boolean, number, string, array, object };
+
+  Kind kind = Kind::null;
+  std::size_t offset = 0;
+  double number = 0;  ///< A boolean is 0 or 1.
+  std::string text;
+  std::vector<Json> items;  ///< An array's items or an object's members.
+  std::string key;          ///< If this is a member.
+  std::size_t key_offset = 0;
+
+  [[nodiscard]] bool is(Kind other) const { return kind == other; }
+  /// An object's member, or null.
+  [[nodiscard]] const Json* find(std::string_view name) const;
+  /// The text of an object's member, or nothing.
+  [[nodiscard]] std::string text_of(std::string_view name) const;
+  /// `a number`, `a list` and so on.
+  [[nodiscard]] std::string_view describe() const;
+};
+
+/// The deepest nesting of nodes, whether inline or by name.
+constexpr int max_node_depth = 2000;
+
+/// Accepts comments and a byte-order mark. Reports repeated keys; gives nothing after a syntax error.
+std::optional<Json> parse_json(std::string_view text, Reporter& reporter);
+
+/// Compact JSON text.
+std::string to_json_text(const Json& json);
+
+}  // namespace raygraph

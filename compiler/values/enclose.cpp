@@ -1,0 +1,197 @@
+#include "compiler/values/enclose.hpp"
+
+#include "compiler/values/maths.hpp"
+
+namespace raygraph {
+namespace {
+
+/// A scalar that stays within `radius` of `middle`.
+struct Spread {
+  Interval range;
+  Value middle;
+  Value radius;
+  Value slopes;  ///< Along each axis.
+
+  [[nodiscard]] Value magnitude() const { return abs(middle) + radius; }
+  [[nodiscard]] bool is_fixed() const { return radius.is(0); }
+};
+
+class Spreads {
+ public:
+  using Number = Spread;
+
+  explicit Spreads(Values& values) : values_(values), flat_(values.vec3(0, 0, 0)) {}
+
+  Spread fixed(Value value) { return {value.range(), value, values_.constant(0), flat_}; }
+  Spread constant(double x) { return fixed(values_.constant(x)); }
+  Spread unknown() { return within({}, values_.vec3(far_away, far_away, far_away)); }
+
+  Spread within(Interval range, Value slopes) {
+    if (!range.is_bounded()) return {range, values_.constant(0), values_.constant(far_away), slopes};
+    return {range, values_.constant((range.low + range.high) / 2), values_.constant((range.high - range.low) / 2),
+            slopes};
+  }
+
+  Spread square(const Spread& a) {
+    Spread result = compute(Op::multiply, a, a, a);
+    result.range = Intervals::square(a.range);
+    return tighten(result);
+  }
+
+  Spread length(std::span<const Spread> components) {
+    std::vector<Interval> ranges;
+    Value squares = flat_;
+    for (const Spread& component : components) {
+      ranges.push_back(component.range);
+      squares = squares + component.slopes * component.slopes;
+    }
+    return within(Intervals::length(ranges), build(Op::sqrt, squares));
+  }
+
+  Spread compute(Op op, const Spread& a, const Spread& b, const Spread& c) {
+    const Interval range = Intervals::compute(op, a.range, b.range, c.range);
+    switch (op) {
+      case Op::add:
+      case Op::subtract:
+        return tighten({range, build(op, a.middle, b.middle), a.radius + b.radius, a.slopes + b.slopes});
+      case Op::negate: return {range, -a.middle, a.radius, a.slopes};
+      case Op::abs: return tighten({range, a.magnitude() / 2, a.magnitude() / 2, a.slopes});
+      case Op::multiply:
+        return tighten({range, a.middle * b.middle, abs(a.middle) * b.radius + a.radius * b.magnitude(),
+                        a.slopes * b.magnitude() + b.slopes * a.magnitude()});
+      case Op::divide:
+        if (!b.is_fixed()) break;
+        return compute(Op::multiply, a, fixed(1.0 / b.middle), c);
+      case Op::min:
+      case Op::max: {
+        const Value low = build(op, a.middle - a.radius, b.middle - b.radius);
+        const Value high = build(op, a.middle + a.radius, b.middle + b.radius);
+        return tighten({range, (low + high) / 2, (high - low) / 2, max(a.slopes, b.slopes)});
+      }
+      case Op::clamp: return compute(Op::min, compute(Op::max, a, b, b), c, c);
+      case Op::mix: {
+        Spread sum = compute(Op::add, a, compute(Op::multiply, compute(Op::subtract, b, a, a), c, c), c);
+        sum.range = range;
+        return tighten(sum);
+      }
+      case Op::select:
+        if (!a.is_fixed()) break;
+        return {range, select(a.middle, b.middle, c.middle), select(a.middle, b.radius, c.radius),
+                max(b.slopes, c.slopes)};
+      default: break;
+    }
+    return within(range, slopes_by_range(op, a, b, c, range));
+  }
+
+  bool jumps = false;
+
+ private:
+  // A range is the better answer unless parameters or time make the spread itself vary.
+  Spread tighten(const Spread& spread) {
+    const bool is_static = spread.middle.is_constant() && spread.radius.is_constant();
+    const bool is_lost =
+        spread.radius.range().low >= endless || spread.radius.range().high > 16 * spread.range.magnitude();
+    return is_static || (is_lost && spread.range.is_bounded()) ? within(spread.range, spread.slopes) : spread;
+  }
+
+  Value scaled(const Spread& operand, double factor) { return operand.slopes * (factor < endless ? factor : far_away); }
+
+  Value slopes_by_range(Op op, const Spread& a, const Spread& b, const Spread& c, Interval range) {
+    const double least = a.range.least_magnitude();
+    const bool moves = !a.slopes.is(0) || !b.slopes.is(0);
+    switch (op) {
+      case Op::sin:
+      case Op::cos: return a.slopes;
+      case Op::divide: {
+        const double inverse = 1 / b.range.least_magnitude();
+        return scaled(a, inverse) + scaled(b, a.range.magnitude() * inverse * inverse);
+      }
+      case Op::sqrt: return scaled(a, 0.5 / std::sqrt(least));
+      case Op::exp: return scaled(a, range.high);
+      case Op::log: return scaled(a, 1 / least);
+      case Op::pow: {
+        const Interval lower_power = Intervals::compute(Op::pow, a.range, {b.range.low - 1, b.range.high - 1});
+        return scaled(a, b.range.magnitude() * lower_power.high) +
+               scaled(b, range.high * Intervals::compute(Op::log, a.range).magnitude());
+      }
+      case Op::atan: {
+        const double inverse = 1 / std::hypot(least, b.range.least_magnitude());
+        jumps = jumps || (moves && b.range.low < 0 && a.range.contains(0));
+        return scaled(a, inverse) + scaled(b, inverse);
+      }
+      case Op::fract:
+      case Op::mod: jumps = jumps || moves; return b.is_fixed() || op == Op::fract ? a.slopes : unknown().slopes;
+      case Op::select: jumps = true; return max(b.slopes, c.slopes);
+      default: jumps = jumps || (moves && !range.is_point()); return flat_;
+    }
+  }
+
+  Values& values_;
+  Value flat_;
+};
+
+}  // namespace
+
+Enclosure enclose(Value value, Value variable, const Components<Interval>& region) {
+  Values& values = *value->owner;
+  if (!value.varies_with(uses::place)) return {value, value, values.constant(0)};
+
+  Spreads domain(values);
+  Evaluator evaluate(domain, [&](Value part, Components<Spread>& result) {
+    // Inside a called function, a part that uses a parameter has to be worked out from the arguments.
+    const bool is_fixed = part.width() > 0 && !part.varies_with(uses::place | uses::input);
+    if (!is_fixed && part->op != Op::symbol) return false;
+    for (int i = 0; i < part.width(); ++i) {
+      const Value axis = values.vec3(i == 0, i == 1, i == 2);
+      result[i] = is_fixed           ? domain.fixed(part[i])
+                  : part == variable ? domain.within(region[i], axis)
+                                     : domain.within({}, axis * 0);
+    }
+    return true;
+  });
+  const Components<Spread> spreads = evaluate(value);
+
+  std::vector<Value> lows;
+  std::vector<Value> highs;
+  Value squares = values.constant(0);
+  for (const Spread& spread : std::span(spreads).first(value.width())) {
+    lows.push_back(max(spread.middle - spread.radius, std::max(spread.range.low, -far_away)));
+    highs.push_back(min(spread.middle + spread.radius, std::min(spread.range.high, far_away)));
+    squares = squares + dot(spread.slopes, spread.slopes);
+  }
+  return {values.make(Op::construct, lows), values.make(Op::construct, highs), build(Op::sqrt, squares), domain.jumps};
+}
+
+double sample_slope(Value value, Value variable, const Components<Interval>& region,
+                    ValueMap<Components<Interval>> symbols) {
+  constexpr int samples = 256;
+  constexpr std::array<double, 3> strides = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+  std::vector<double> slopes;
+  for (int sample = 1; sample <= samples; ++sample) {
+    Components<Interval> near{};
+    double step = infinity;
+    for (int i = 0; i < 3; ++i) step = std::min(step, (region[i].high - region[i].low) / 256);
+    for (int i = 0; i < 3; ++i) {
+      const double x = std::lerp(region[i].low, region[i].high, std::fmod(sample * strides[i], 1.0));
+      near[i] = Intervals::constant(x);
+    }
+    symbols[value->owner->point()] = symbols[value->owner->object_point()] = near;
+    const Components<Interval> here = range_with(value, symbols);
+    double squares = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      symbols[variable] = near;
+      symbols[variable][axis] = Intervals::constant(near[axis].low + step);
+      const Components<Interval> there = range_with(value, symbols);
+      for (int i = 0; i < value.width(); ++i) {
+        const double change = std::max(std::abs(there[i].low - here[i].low), std::abs(there[i].high - here[i].high));
+        squares += change * change;
+      }
+    }
+    slopes.push_back(squares < endless && step > 0 ? std::sqrt(squares) / step : far_away);
+  }
+  // The very steepest samples lie on poles and jumps, which no step size would resolve.
+  std::ranges::sort(slopes);
+  return slopes[samples * 97 / 100];
+}
+
+}  // namespace raygraph

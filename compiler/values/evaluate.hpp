@@ -1,0 +1,110 @@
+// Runs values in any number domain, so that one text of a node gives its floats, its ranges and its slopes.
+//
+// A domain has a `Number` type and `constant`, `unknown`, `compute`, `square` and `length`, as `Intervals` does.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "compiler/values/values.hpp"
+
+namespace raygraph {
+
+/// A scalar fills the first component only.
+template <typename Number>
+using Components = std::array<Number, 4>;
+
+/// One operation other than a call or a loop; `operand(i)` gives the components of the term's operand.
+template <typename Domain, typename Lookup>
+Components<typename Domain::Number> apply(Domain& domain, const Term& term, Lookup operand) {
+  using Number = typename Domain::Number;
+  const auto at = [&](std::size_t index, int component) -> Number {
+    index = std::min(index, term.operands.size() - 1);
+    return operand(index)[term.operands[index].width() == 1 ? 0 : component];
+  };
+  const auto times = [&](std::size_t a, int i, std::size_t b, int j) {
+    if (term.operands[a] == term.operands[b] && i == j) return domain.square(at(a, i));
+    return domain.compute(Op::multiply, at(a, i), at(b, j), at(b, j));
+  };
+  const auto sum = [&](int count, auto addend) {
+    Number total = addend(0);
+    for (int i = 1; i < count; ++i) total = domain.compute(Op::add, total, addend(i), total);
+    return total;
+  };
+
+  Components<Number> result{};
+  if (term.op == Op::construct) {
+    int next = 0;
+    for (std::size_t index = 0; index < term.operands.size(); ++index) {
+      for (int i = 0; i < term.operands[index].width(); ++i) result[next++] = at(index, i);
+    }
+    return result;
+  }
+  for (int i = 0; i < term.width; ++i) {
+    switch (term.op) {
+      case Op::constant: result[i] = domain.constant(term.range[i].low); break;
+      case Op::swizzle: result[i] = at(0, swizzle_component(term.detail, i)); break;
+      case Op::multiply: result[i] = times(0, i, 1, i); break;
+      case Op::dot: result[i] = sum(term.operands[0].width(), [&](int j) { return times(0, j, 1, j); }); break;
+      case Op::rotate: result[i] = sum(3, [&](int j) { return times(j, i, 3, j); }); break;
+      case Op::length: result[i] = domain.length(std::span(operand(0)).first(term.operands[0].width())); break;
+      default: result[i] = domain.compute(term.op, at(0, i), at(1, i), at(2, i));
+    }
+  }
+  return result;
+}
+
+/// Evaluates values, following calls. What loops and external functions give is `unknown`.
+template <typename Domain>
+class Evaluator {
+ public:
+  using Result = Components<typename Domain::Number>;
+  /// Gives a value's components directly and returns true, or leaves it to be worked out. It must know all symbols.
+  using Known = std::function<bool(Value, Result&)>;
+
+  Evaluator(Domain& domain, Known known) : domain_(domain), known_(std::move(known)) {}
+
+  Result operator()(Value root) {
+    const auto is_open = [&](Value value) {
+      if (results_.contains(value)) return false;
+      Result result{};
+      if (known_(value, result)) results_.emplace(value, result);
+      return !results_.contains(value) && value->op != Op::loop;
+    };
+    for (const Value value : schedule({&root, 1}, is_open)) {
+      if (value.width() > 0 && !results_.contains(value)) results_.emplace(value, work_out(value));
+    }
+    return results_.at(root);
+  }
+
+ private:
+  Result work_out(Value value) {
+    if (value->op == Op::call) return call(value, 0);
+    if (value->op == Op::field) return call(value->operands[0], value->detail);
+    return apply(domain_, *value.operator->(),
+                 [&](std::size_t index) -> const Result& { return results_.at(value->operands[index]); });
+  }
+
+  Result call(Value tuple, unsigned index) {
+    const Function& function = *tuple->function;
+    if (tuple->op == Op::loop || function.is_external) {
+      return {domain_.unknown(), domain_.unknown(), domain_.unknown(), domain_.unknown()};
+    }
+    Evaluator inner(domain_, known_);
+    for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+      inner.results_.emplace(function.parameters[i], results_.at(tuple->operands[i]));
+    }
+    return inner(function.results[index]);
+  }
+
+  Domain& domain_;
+  Known known_;
+  ValueMap<Result> results_;
+};
+
+/// A value's range when some symbols are held to narrower ranges than their own.
+Components<Interval> range_with(Value value, const ValueMap<Components<Interval>>& symbols);
+
+}  // namespace raygraph

@@ -1,0 +1,91 @@
+// The operations that values are made of, and what each means for plain numbers.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+namespace raygraph {
+
+/// Stands for "nothing there". It is finite because Metal and WebGL may assume that there are no infinities.
+constexpr double far_away = 1e18;
+/// From here on a size counts as endless, which leaves room to scale `far_away`.
+constexpr double endless = 1e12;
+
+enum class Op : std::uint8_t {
+  constant,
+  symbol,
+  // These work on each component, and widen scalars. Comparisons give 0 or 1.
+  add,
+  subtract,
+  multiply,
+  divide,
+  negate,
+  abs,
+  sign,
+  floor,
+  fract,
+  mod,
+  min,
+  max,
+  clamp,
+  mix,
+  sqrt,
+  exp,
+  log,
+  pow,
+  sin,
+  cos,
+  atan,
+  less,
+  less_equal,
+  equal,
+  select,  ///< (condition, if not 0, if 0)
+  // These mix components.
+  dot,
+  length,
+  swizzle,
+  construct,
+  rotate,  ///< (three columns, vector): any 3x3 matrix
+  // These make and take tuples.
+  call,
+  loop,  ///< (count, first states..., next states...)
+  field,
+};
+
+constexpr bool is_componentwise(Op op) { return op >= Op::add && op <= Op::select; }
+constexpr bool is_comparison(Op op) { return op >= Op::less && op <= Op::equal; }
+
+template <typename Real>
+inline Real compute(Op op, Real a, Real b, Real c) {
+  switch (op) {
+    case Op::add: return a + b;
+    case Op::subtract: return a - b;
+    case Op::multiply: return a * b;
+    case Op::divide: return a / b;
+    case Op::negate: return -a;
+    case Op::abs: return std::abs(a);
+    case Op::sign: return static_cast<Real>((a > 0) - (a < 0));
+    case Op::floor: return std::floor(a);
+    case Op::fract: return a - std::floor(a);
+    case Op::mod: return a - b * std::floor(a / b);
+    case Op::min: return b < a ? b : a;
+    case Op::max: return a < b ? b : a;
+    case Op::clamp: return compute(Op::min, compute(Op::max, a, b, b), c, c);
+    case Op::mix: return a * (1 - c) + b * c;
+    case Op::sqrt: return std::sqrt(a);
+    case Op::exp: return std::exp(a);
+    case Op::log: return std::log(a);
+    case Op::pow: return std::pow(a, b);
+    case Op::sin: return std::sin(a);
+    case Op::cos: return std::cos(a);
+    case Op::atan: return std::atan2(a, b);
+    case Op::less: return a < b ? Real{1} : Real{0};
+    case Op::less_equal: return a <= b ? Real{1} : Real{0};
+    case Op::equal: return a == b ? Real{1} : Real{0};
+    case Op::select: return a != 0 ? b : c;
+    default: return a;
+  }
+}
+
+}  // namespace raygraph

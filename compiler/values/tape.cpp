@@ -1,0 +1,159 @@
+#include "compiler/values/tape.hpp"
+
+#include <utility>
+
+#include "compiler/values/evaluate.hpp"
+
+namespace raygraph {
+namespace {
+
+using Kernel = void (*)(const float*, const float*, const float*, float*);
+
+// One loop for each operation, so that the compiler can vectorise it.
+template <Op op>
+void kernel(const float* a, const float* b, const float* c, float* __restrict result) {
+  for (int lane = 0; lane < lane_count; ++lane) result[lane] = compute(op, a[lane], b[lane], c[lane]);
+}
+
+template <std::size_t... op>
+constexpr auto make_kernels(std::index_sequence<op...> /*ops*/) {
+  return std::array<Kernel, sizeof...(op)>{&kernel<static_cast<Op>(op)>...};
+}
+
+constexpr auto kernels = make_kernels(std::make_index_sequence<static_cast<std::size_t>(Op::select) + 1>());
+
+}  // namespace
+
+/// The number domain whose numbers are a low and a high register. An exact number has the same register twice.
+class Tape::Recorder {
+ public:
+  struct Number {
+    Register low = 0;
+    Register high = 0;
+    [[nodiscard]] bool is_exact() const { return low == high; }
+  };
+
+  Recorder(std::vector<Step>& steps, Register input_count) : steps_(steps), input_count_(input_count) {}
+
+  Number within(Interval range) {
+    const Register low = literal(range.low);
+    return {low, range.is_point() ? low : literal(range.high)};
+  }
+  Number constant(double x) { return within({x, x}); }
+  Number unknown() { return within({}); }
+
+  Number square(Number a) {
+    const Number size = a.is_exact() ? a : compute(Op::abs, a, a, a);
+    return rising(Op::multiply, size, size, size);
+  }
+
+  Number length(std::span<const Number> components) {
+    Number sum = square(components[0]);
+    for (const Number component : components.subspan(1)) sum = rising(Op::add, sum, square(component), sum);
+    return finite(rising(Op::sqrt, sum, sum, sum));
+  }
+
+  Number compute(Op op, Number a, Number b, Number c) {
+    if (a.is_exact() && b.is_exact() && c.is_exact()) return rising(op, a, b, c);
+    switch (op) {
+      case Op::add:
+      case Op::min:
+      case Op::max:
+      case Op::clamp:
+      case Op::sign:
+      case Op::floor: return rising(op, a, b, c);
+      case Op::sqrt:
+      case Op::exp:
+      case Op::log: return finite(rising(op, a, b, c));
+      case Op::negate: return rising(op, swapped(a), a, a);
+      case Op::subtract: return rising(op, a, swapped(b), b);
+      case Op::less:
+      case Op::less_equal: return rising(op, swapped(a), b, b);
+      case Op::abs: {
+        const Number negated = compute(Op::negate, a, a, a);
+        return {step(Op::max, step(Op::max, a.low, negated.low), literal(0)), step(Op::max, a.high, negated.high)};
+      }
+      case Op::multiply: {
+        const Number by_low = hull(rising(op, a, {b.low, b.low}, b), rising(op, swapped(a), {b.low, b.low}, b));
+        if (b.is_exact()) return finite(by_low);
+        return finite(hull(by_low, compute(op, a, {b.high, b.high}, {b.high, b.high})));
+      }
+      case Op::sin:
+      case Op::cos: {
+        const Register radius = step(Op::multiply, step(Op::subtract, a.high, a.low), literal(0.5));
+        const Register middle = step(op, step(Op::add, a.low, radius), a.low);
+        return rising(Op::clamp, {step(Op::subtract, middle, radius), step(Op::add, middle, radius)}, constant(-1),
+                      constant(1));
+      }
+      case Op::equal:
+      case Op::fract: return within({0, 1});
+      case Op::mod: return hull(b, constant(0));
+      case Op::select: return a.is_exact() ? rising(op, a, b, c) : hull(b, c);
+      default: return unknown();
+    }
+  }
+
+ private:
+  Register add(Step step) {
+    steps_.push_back(step);
+    return input_count_ + static_cast<Register>(steps_.size() - 1);
+  }
+  Register literal(double x) { return add({Op::constant, static_cast<float>(std::clamp(x, -far_away, far_away)), {}}); }
+  Register step(Op op, Register a, Register b) { return add({op, 0, {a, b, b}}); }
+
+  static Number swapped(Number a) { return {a.high, a.low}; }
+  Number hull(Number a, Number b) { return {step(Op::min, a.low, b.low), step(Op::max, a.high, b.high)}; }
+  // Keeps infinities, and the NaNs that they lead to, out of wide ranges.
+  Number finite(Number a) { return a.is_exact() ? a : rising(Op::clamp, a, constant(-far_away), constant(far_away)); }
+
+  Number rising(Op op, Number a, Number b, Number c) {
+    const Register low = add({op, 0, {a.low, b.low, c.low}});
+    return {low, a.is_exact() && b.is_exact() && c.is_exact() ? low : add({op, 0, {a.high, b.high, c.high}})};
+  }
+
+  std::vector<Step>& steps_;
+  Register input_count_;
+};
+
+Tape::Tape(Value value, std::span<const Value> inputs, bool takes_ranges) {
+  Register count = 0;
+  ValueMap<Components<Recorder::Number>> registers;
+  for (const Value input : inputs) {
+    for (int i = 0; i < input.width(); ++i, ++count) {
+      const Register low = count;
+      registers[input][i] = {low, takes_ranges ? ++count : low};
+    }
+  }
+  Recorder recorder(steps_, count);
+  Evaluator evaluate(recorder, [&](Value part, Components<Recorder::Number>& result) {
+    if (const auto input = registers.find(part); input != registers.end()) {
+      result = input->second;
+      return true;
+    }
+    if (part.width() == 0 || (part->op != Op::symbol && part.varies_with(uses::place | uses::input))) return false;
+    for (int i = 0; i < part.width(); ++i) result[i] = recorder.within(part.range(i));
+    return true;
+  });
+  const Recorder::Number result = evaluate(value)[0];
+  low_ = result.low;
+  high_ = result.high;
+}
+
+Tape::Range Tape::run(std::span<const Lanes* const> inputs, std::vector<Lanes>& scratch) const {
+  if (scratch.size() < steps_.size()) scratch.resize(steps_.size());
+  const auto at = [&](std::size_t index) {
+    return index < inputs.size() ? inputs[index] : &scratch[index - inputs.size()];
+  };
+  for (std::size_t index = 0; index < steps_.size(); ++index) {
+    const auto& [op, constant, operands] = steps_[index];
+    if (op == Op::constant) {
+      scratch[index].fill(constant);
+    } else {
+      kernels[static_cast<std::size_t>(op)](at(operands[0])->data(), at(operands[1])->data(), at(operands[2])->data(),
+                                            scratch[index].data());
+    }
+  }
+  return {at(low_), at(high_)};
+}
+
+}  // namespace raygraph

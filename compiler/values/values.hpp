@@ -1,0 +1,160 @@
+// Values: a typed expression graph that is folded and shared as it is built.
+//
+// Equal expressions are the same `Value`. Every value knows what it varies with, and a range that holds for all
+// times, parameter values and points. Nothing is freed before its `Values`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "compiler/values/interval.hpp"
+
+namespace raygraph {
+
+/// What a value varies with, as bits.
+using Uses = unsigned;
+namespace uses {
+constexpr Uses time = 1;
+constexpr Uses parameter = 2;
+constexpr Uses point = 4;  ///< The sample point, or any other argument that changes along a ray.
+constexpr Uses object_point = 8;
+constexpr Uses data = 16;
+constexpr Uses input = 32;  ///< A node's input or a record's slot: unknown, but fixed along a ray.
+constexpr Uses loop = 64;
+constexpr Uses frame = time | parameter;
+constexpr Uses place = point | object_point | loop;
+}  // namespace uses
+
+struct Term;
+struct Function;
+class Values;
+
+/// A float or a vector of 2 to 4. A null value marks something whose problem has been reported.
+class Value {
+ public:
+  Value() = default;
+  explicit Value(const Term* term) : term_(term) {}
+
+  explicit operator bool() const { return term_ != nullptr; }
+  const Term* operator->() const { return term_; }
+  bool operator==(const Value&) const = default;
+
+  [[nodiscard]] int width() const;
+  [[nodiscard]] bool varies_with(Uses what) const;
+  [[nodiscard]] bool is_constant() const;
+  /// Whether this is a constant with `x` in every component.
+  [[nodiscard]] bool is(double x) const;
+  /// A scalar has the same range in every component.
+  [[nodiscard]] Interval range(int component = 0) const;
+  /// A constant's component.
+  [[nodiscard]] double number(int component = 0) const { return range(component).low; }
+  Value operator[](int component) const;
+
+  struct Hash {
+    std::size_t operator()(Value value) const { return std::hash<const Term*>{}(value.term_); }
+  };
+
+ private:
+  const Term* term_ = nullptr;
+};
+
+template <typename T>
+using ValueMap = std::unordered_map<Value, T, Value::Hash>;
+using ValueSet = std::unordered_set<Value, Value::Hash>;
+
+struct Term {
+  Op op = Op::constant;
+  int width = 1;  ///< 0 for a tuple.
+  Uses uses = 0;
+  unsigned detail = 0;  ///< A swizzle's components (two bits each), a field's index or a symbol's number.
+  const Function* function = nullptr;
+  std::vector<Value> operands;
+  std::array<Interval, 4> range{};
+  Values* owner = nullptr;
+};
+
+/// What a `call` calls. A `loop` keeps its counter and states in `parameters`.
+struct Function {
+  std::string name;
+  std::string comment;
+  std::vector<Value> parameters;  ///< Symbols.
+  std::vector<Value> results;     ///< Several make a `rg_Surface`.
+  Value skip_if;                  ///< If set and not 0, the function returns `skipped` without further work.
+  Value skipped;
+  bool is_external = false;  ///< The emitter writes its text; the results give only widths and uses.
+};
+
+class Values {
+ public:
+  Values() = default;
+  Values(const Values&) = delete;
+  Values& operator=(const Values&) = delete;
+
+  Value constant(double x);
+  Value constant(std::span<const double> components);
+  Value vec3(double x, double y, double z) { return constant(std::array{x, y, z}); }
+  /// A variable, spelt `code` in shaders. With no ranges it can be anything.
+  Value symbol(const std::string& code, int width, Uses what, std::span<const Interval> ranges = {});
+  /// A componentwise operation, `dot`, `length`, `construct` or `rotate`.
+  Value make(Op op, std::vector<Value> operands);
+  Value swizzle(Value vector, std::span<const int> components);
+  /// The function's results.
+  std::vector<Value> call(const Function& function, std::vector<Value> arguments);
+  /// The states after `count` rounds. `variables` are symbols: the counter, then each state.
+  std::vector<Value> loop(const std::vector<Value>& variables, Value count, const std::vector<Value>& first,
+                          const std::vector<Value>& next);
+  /// The same operation on other operands.
+  Value rebuild(Value value, std::vector<Value> operands);
+  Function& add_function(Function function) { return functions_.emplace_back(std::move(function)); }
+
+  /// Suggests a variable's name in generated code. The first suggestion stays.
+  Value name(Value value, std::string_view identifier);
+  /// A symbol's code, a suggested name, or nothing.
+  [[nodiscard]] std::string_view name_of(Value value) const;
+
+  Value point() { return symbol("p", 3, uses::point); }
+  Value object_point() { return symbol("object_p", 3, uses::object_point); }
+
+ private:
+  struct TermHash {
+    std::size_t operator()(const Term* term) const;
+  };
+  struct TermEqual {
+    bool operator()(const Term* a, const Term* b) const;
+  };
+
+  Value intern(Term term);
+  Value finish(Term term);
+  Value field(Value tuple, unsigned index);
+
+  std::deque<Term> terms_;
+  std::deque<Function> functions_;
+  std::unordered_set<const Term*, TermHash, TermEqual> known_;
+  std::unordered_map<std::string, unsigned> symbol_numbers_;
+  std::unordered_map<std::string, const Function*> loops_;
+  ValueMap<std::string> names_;
+};
+
+inline int Value::width() const { return term_->width; }
+inline bool Value::varies_with(Uses what) const { return (term_->uses & what) != 0; }
+inline bool Value::is_constant() const { return term_->op == Op::constant; }
+inline Interval Value::range(int component) const { return term_->range[width() == 1 ? 0 : component]; }
+
+constexpr int swizzle_component(unsigned detail, int index) { return static_cast<int>(detail >> (2 * index) & 3U); }
+
+/// The roots and all that they are made of, each once and after its operands. `descend` may stop at a value.
+std::vector<Value> schedule(std::span<const Value> roots, const std::function<bool(Value)>& descend = {});
+
+/// `value` with some symbols replaced.
+Value substitute(Value value, ValueMap<Value> replacements);
+std::vector<Value> substitute(std::vector<Value> roots, ValueMap<Value> replacements);
+
+}  // namespace raygraph

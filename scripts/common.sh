@@ -16,6 +16,12 @@ packages=(
   libgtest-dev libgmock-dev vulkan-validationlayers locales
 )
 
+# Adds what the benchmark needs. A Node from elsewhere is kept, since Debian's npm would conflict with it.
+want_bench_packages() {
+  packages+=(python3 time)
+  command -v npm >/dev/null || packages+=(nodejs npm)
+}
+
 # Installs those that are missing, and says so.
 install_packages() {
   if ! command -v apt-get >/dev/null; then

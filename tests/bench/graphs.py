@@ -1,4 +1,4 @@
-"""Building blocks for the generated scenes."""
+"""Making and reading graphs."""
 
 import math
 import random
@@ -95,3 +95,17 @@ class Dice(random.Random):
             capsule([0, -about(0.7), 0], [0, about(0.7), 0], about(0.5)),
         ])
         return {**shape, "rotation": self.point([-90] * 3, [90] * 3), "position": position, **inputs}
+
+
+def operands(shape: Node, graph: Node) -> list[Node]:
+    items = [shape["shape"]] if "shape" in shape else shape.get("shapes", [])
+    return [graph["nodes"][item] if isinstance(item, str) else item for item in items]
+
+
+def count_primitives(graph: Node) -> int:
+    count, pending = 0, operands({"shape": graph["scene"].get("surface", {})}, graph)
+    while pending:
+        inner = operands(pending.pop(), graph)
+        pending += inner
+        count += not inner
+    return count

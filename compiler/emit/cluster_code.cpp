@@ -32,25 +32,24 @@ rg_List ${name}_list(sampler2D data, const vec3 p, const float reach) {
 )";
 
 constexpr std::string_view mask_functions = R"(
-struct ${name}_Mask { ${bits_declaration}; vec2 span; };
-${name}_Mask ${name}_whole_mask() { return ${name}_Mask(${whole_bits}, vec2(0.0)); }
+struct ${name}_Mask { ${bits_declaration}; ${cache_fields} };
+${name}_Mask ${name}_whole_mask() { return ${name}_Mask(${whole_bits}${empty_cache}); }
 ${name}_Mask ${name}_mask(${parameters}const rg_Ray ray) {
-  ${name}_Mask mask = ${name}_Mask(${always_bits}, vec2(${far}, -${far}));
-  vec2 span;
+  vec3 origin = ray.origin;
+  vec3 way = normalize(ray.direction);
+  vec4 cone = rg_cone(ray);
+  ${slack_statements}
+  float margin = ray.margin + ${slack};
+  ${bits_declaration} = ${always_bits};
   ${tests}
-?holds_surface return mask;
-!holds_surface return ${name}_Mask(mask.bits, vec2(ray.start, ray.end));
+  ${name}_Mask mask = ${name}_Mask(bits${unfilled_cache});
+  ${fill_cache}
+  return mask;
 }
 )";
 
-constexpr std::string_view ball_test = R"(
-span = rg_ball_span(ray, ${centre}, ${outer_radius});
-if (span.x <= span.y) {
-  mask.bits[${word}] |= ${bit};
-?holds_surface span = rg_ball_span(ray, ${centre}, ${inner_radius});
-?holds_surface if (span.x <= span.y) mask.span = vec2(min(mask.span.x, span.x), max(mask.span.y, span.y));
-}
-)";
+constexpr std::string_view ball_test =
+    "if (rg_approach(${centre} - origin, ${radius} + margin, way, cone) >= 0.0) bits${word} |= ${bit};\n";
 
 constexpr std::string_view evaluation = R"(
 ${signature} {
@@ -58,8 +57,12 @@ ${signature} {
 ?grid rg_List list = ${name}_list(data, p, reach);
 ?listed !grid rg_List list = rg_List(${whole_first}, ${whole_end}, ${far});
 ?listed int at = list.first;
+  ${cached_rows}
+?masked !long_mask uvec4 words = mask.${bits};
 ?masked [[dont_unroll]] for (int word = 0; word < ${words}; ++word) {
-?masked   uint bits = mask.bits[word];
+?masked ?long_mask uint bits = mask.bits[word];
+?masked !long_mask uint bits = words.x;
+?masked !long_mask words = words.yzww;
 ?masked   [[dont_unroll]] while (bits != 0u) {
 ?masked     int index = 32 * word + rg_lowest_bit(bits);
 ?masked     bits &= bits - 1u;
@@ -87,7 +90,7 @@ std::string bits_literal(const Cluster& cluster, bool is_whole) {
   const std::vector<Masked::Ball>& balls = cluster.masked->balls;
   std::vector<std::uint32_t> words(std::max<std::size_t>(mask_words(cluster), 4));
   for (std::size_t bit = 0; bit < mask_bits(cluster); ++bit) {
-    if (is_whole || bit == balls.size() || balls[bit].is_always_visited) words[bit / 32] |= 1U << (bit % 32);
+    if (is_whole || bit == balls.size() || !balls[bit].centre) words[bit / 32] |= 1U << (bit % 32);
   }
   return fmt::format("{}({}u)", words.size() == 4 ? "uvec4" : fmt::format("uint[{}]", words.size()),
                      fmt::join(words, "u, "));
@@ -214,6 +217,33 @@ void add_list_function(Module& module, const Cluster& cluster) {
       "Finds the point's cell: (least distance, first texel, end texel, its 4 x 4 x 4 parts if any).";
 }
 
+// The cache follows the mask's bits: the bits of the rows that did not fit, a count, and the rows.
+void fill_cache(Block& block, const Cluster& cluster, Fill& with) {
+  const Masked::Cache& cache = cluster.masked->cache;
+  std::string fields;
+  std::string zeros;
+  for (int row = 0; row < cache.rows; ++row) {
+    block.add(
+        "if (mask.rest == uvec4(0u)) return mask;\n{\nint index = rg_first_bit(mask.rest);\nmask.rest ^= "
+        "rg_bit(index);\n");
+    block.scope([&] {
+      bind_masked_row(block, cluster);
+      const std::vector<std::string> texels = block(cache.texels);
+      for (std::size_t i = 0; i < texels.size(); ++i) {
+        block.add(fmt::format("mask.kept{}_{} = {};\n", row, i, texels[i]));
+        fields += fmt::format("vec4 kept{}_{}; ", row, i);
+        zeros += ", vec4(0.0)";
+      }
+    });
+    block.add(fmt::format("mask.kept = {};\n}}\n", row + 1));
+  }
+  const bool has_cache = cache.rows > 0;
+  with.insert({{"fill_cache", block.take()},
+               {"cache_fields", has_cache ? "uvec4 rest; int kept; " + fields : ""},
+               {"empty_cache", has_cache ? fmt::format(", {}, 0{}", bits_literal(cluster, true), zeros) : ""},
+               {"unfilled_cache", has_cache ? ", bits, 0" + zeros : ""}});
+}
+
 void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
   const Masked& masked = *cluster.masked;
   const Entries& entries = masked.entries;
@@ -221,22 +251,21 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
     add_row_function(module, entries.table, cluster.name,
                      {{"parameters", reads_frame(entries.table) ? "const rg_Frame frame, " : ""}});
   }
-  with.insert({{"name", cluster.name}, {"holds_surface", flag(masked.holds_surface)}, {"far", literal(far_away)}});
+  with.insert({{"name", cluster.name}, {"far", literal(far_away)}});
 
   Block block(module);
-  const Value slack = masked.slack / masked.growth;
+  with["slack"] = block(masked.slack / masked.growth);
+  with["slack_statements"] = block.take();
+  const std::size_t words = mask_words(cluster);
   const auto add_test = [&](Value centre, Value radius, const std::string& word, const std::string& bit) {
-    const std::vector<std::string> parts = block(std::array{centre, centre, radius + slack, radius + slack / 2});
-    Fill test = with;
-    test.insert(
-        {{"centre", parts[0]}, {"outer_radius", parts[2]}, {"inner_radius", parts[3]}, {"word", word}, {"bit", bit}});
-    block.add(fill(ball_test, test));
+    const std::vector<std::string> parts = block(std::array{centre, radius});
+    block.add(fill(ball_test, {{"centre", parts[0]}, {"radius", parts[1]}, {"word", word}, {"bit", bit}}));
   };
-  if (masked.balls.size() <= Masked::most_unrolled) {
+  if (masked.is_unrolled) {
     for (std::size_t row = 0; row < masked.balls.size(); ++row) {
       const Masked::Ball& ball = masked.balls[row];
       if (ball.centre)
-        add_test(ball.centre, ball.radius, std::to_string(row / 32), fmt::format("{}u", 1U << (row % 32)));
+        add_test(ball.centre, ball.radius, fmt::format("[{}]", row / 32), fmt::format("{}u", 1U << (row % 32)));
     }
   } else {
     block.add(fmt::format("[[dont_unroll]] for (int index = 0; index < {}; ++index) {{\n", masked.balls.size()));
@@ -244,18 +273,20 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
     add_choice(block, entries.leaf, entries.leaves.size() + (entries.has_ends ? 1 : 0), [&](std::size_t kind) {
       if (kind == entries.leaves.size()) return;
       const std::vector<Value>& values = entries.leaves[kind].values;
-      add_test(values[values.size() - 2], values.back(), "index >> 5", "1u << uint(index & 31)");
+      const bool is_long = words > 4;
+      add_test(values[values.size() - 2], values.back(), is_long ? "[index >> 5]" : "",
+               is_long ? "1u << uint(index & 31)" : "rg_bit(index)");
     });
     block.add("}\n");
   }
-  const std::size_t words = mask_words(cluster);
   with.insert({{"tests", block.take()},
                {"bits_declaration", words <= 4 ? "uvec4 bits" : fmt::format("uint bits[{}]", words)},
                {"whole_bits", bits_literal(cluster, true)},
                {"always_bits", bits_literal(cluster, false)}});
+  Block filler(module);
+  fill_cache(filler, cluster, with);
   module.add(fill(mask_functions, with));
-  module.comments[cluster.name + "_mask"] =
-      "A bit for each shape that comes near the ray, and the span where the surface can be.";
+  module.comments[cluster.name + "_mask"] = "A bit for each shape that comes near the ray.";
   for (const Function* function : {cluster.distance, cluster.surface})
     module.mask_types[function] = cluster.name + "_Mask";
 }
@@ -277,7 +308,8 @@ std::string cluster_function(Module& module, const Cluster& cluster, bool with_m
                {"far", literal(far_away)},
                {"listed", flag(cluster.listed.has_value())},
                {"grid", flag(cluster.listed && cluster.listed->grid)},
-               {"masked", flag(cluster.masked.has_value())}};
+               {"masked", flag(cluster.masked.has_value())},
+               {"cached_rows", ""}};
   if (cluster.listed) {
     const Entries& entries = cluster.listed->entries;
     block.scope([&] {
@@ -290,9 +322,24 @@ std::string cluster_function(Module& module, const Cluster& cluster, bool with_m
                  {"whole_end", std::to_string(cluster.listed->whole.end)}});
   }
   if (cluster.masked) {
+    const Masked::Cache& cache = cluster.masked->cache;
+    const int cached = with_material ? 0 : cache.rows;
+    for (int row = 0; row < cached; ++row) {
+      // With fewer rows kept than there is room for, there are no others.
+      block.add(row == 0 ? "if (mask.kept > 0) {\n" : fmt::format("if (mask.kept == {}) return total;\n", row));
+      block.scope([&] {
+        for (std::size_t i = 0; i < cache.symbols.size(); ++i)
+          block.bind(cache.symbols[i], fmt::format("mask.kept{}_{}", row, i));
+        block.add(fmt::format("total = {};\n", block(cache.total)));
+      });
+    }
+    if (cached > 0) block.add("}\n");
+    with["cached_rows"] = block.take();
+    with["bits"] = cached > 0 ? "rest" : "bits";
     bind_masked_row(block, cluster);
     writer.write(cluster.masked->entries, [](std::size_t) {});
     with.insert({{"masked_row", block.take()},
+                 {"long_mask", flag(mask_words(cluster) > 4)},
                  {"words", std::to_string(mask_words(cluster))},
                  {"masked_rows", std::to_string(cluster.masked->balls.size())}});
   }

@@ -3,25 +3,32 @@
 #include <fmt/format.h>
 
 #include "compiler/emit/rows.hpp"
-#include "compiler/plan/knob.hpp"
 
 namespace raygraph {
 namespace {
 
-constexpr std::string_view queue_functions = R"(
-struct rg_Queue { uvec4 bits; int index; float entry; };
-rg_Queue rg_enqueue(const rg_Queue queue, const int index, const vec2 span) {
-  if (span.x > span.y) return queue;
-  uvec4 bit = uvec4(equal(ivec4(0, 1, 2, 3), ivec4(index >> 5))) << uint(index & 31);
-  bool is_nearest = span.x < queue.entry;
-  return rg_Queue(queue.bits | bit, is_nearest ? index : queue.index, min(span.x, queue.entry));
+constexpr std::string_view near_function = R"(
+rg_Queue ${name}_near(${parameters}const rg_Ray ray) {
+  ${growth_statements}
+  vec3 origin = ray.origin;
+  vec3 way = ray.direction;
+  vec4 cone = rg_cone(rg_Ray(origin, way, ray.start, ray.end, 0.0, ray.spread * ${per_growth}));
+  float margin = min(ray.margin * ${per_growth}, ${far});
+  uvec4 bits = uvec4(0u);
+  int first = -1;
+  float nearest = ${far};
+  float along;
+  ${tests}
+  return rg_Queue(bits, first);
 }
-rg_Queue rg_dequeue(const rg_Queue queue) {
-  uvec4 bits = queue.bits & ~(uvec4(equal(ivec4(0, 1, 2, 3), ivec4(queue.index >> 5))) << uint(queue.index & 31));
-  uint word = bits.x != 0u ? bits.x : bits.y != 0u ? bits.y : bits.z != 0u ? bits.z : bits.w;
-  int first = bits.x != 0u ? 0 : bits.y != 0u ? 32 : bits.z != 0u ? 64 : 96;
-  int index = first + rg_lowest_bit(word);
-  return rg_Queue(bits, word != 0u ? index : -1, 0.0);
+)";
+
+constexpr std::string_view part_test = R"(
+along = ${approach};
+if (along >= 0.0) {
+  bits[${word}] |= ${bit}u;
+  first = along <= nearest ? ${index} : first;
+  nearest = min(nearest, along);
 }
 )";
 
@@ -35,10 +42,8 @@ constexpr std::string_view each_part = R"(
 ?clips     vec2 span = ${name}_span(${part_arguments}local);
 !clips     vec2 span = vec2(ray.start, ray.end);
 ?masked    ${mask_name}_Mask mask = ${mask_name}_whole_mask();
-?masked ?uses_mask if (span.x <= span.y) {
-?masked ?uses_mask   mask = ${mask_name}_mask(${arguments}rg_Ray(local.origin, local.direction, span.x, span.y, local.margin, local.spread));
-?masked ?uses_mask   span = rg_overlap(span, mask.span);
-?masked ?uses_mask }
+?masked ?uses_mask local = rg_Ray(local.origin, local.direction, span.x, span.y, local.margin, local.spread);
+?masked ?uses_mask if (span.x <= span.y) mask = ${mask_name}_mask(${arguments}local);
 )";
 
 constexpr std::string_view trace_function = R"(
@@ -50,19 +55,21 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
   ${each_part}
     float stride = ${name}_stride(${part_arguments}local.direction);
     float t = span.x;
-?rough float side = 1.0;
+    float previous = ${far};
     [[dont_unroll]] for (int steps = 1; t <= span.y; ++steps) {
       float tolerance = max(ray.margin, ray.spread * t);
       float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}tolerance);
       hit.steps += 1.0;
 !rough if (d < tolerance || steps >= max_steps) {
 ?rough if (abs(d) < tolerance || steps >= max_steps || (d < 0.0 && (steps == 1 || -d * stride < tolerance))) {
-        ray.end = t;
+!rough   // The last two distances say where the surface is, more closely than the tolerance does.
+!rough   t += clamp(d, 0.0, tolerance) * stride / clamp(1.0 - d / previous, 0.25, 1.0);
+        ray.end = min(t, ray.end);
         found = index;
         break;
       }
-?rough stride *= d * side < 0.0 ? 0.5 : 1.0;
-?rough side = d;
+?rough stride *= sign(d) != sign(previous) ? 0.5 : 1.0;
+      previous = d;
       t += d * stride;
     }
 ?several }
@@ -80,7 +87,8 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
   }
   hit = rg_settle(whole, hit, ray.end, taps, tap_size);
   hit.surface = ${name}_material(${shape_arguments}hit.position, 8.0 * (tap_size + ray.margin + ray.spread * ray.end));
-  return hit.t > whole.end && before.t <= whole.end ? before : hit;
+  if (hit.t > whole.end && before.t <= whole.end) return before;
+  return hit;
 }
 )";
 
@@ -239,47 +247,47 @@ class GroupWriter {
   }
 
   void add_near() {
-    Value growth = values_.constant(1);
-    for (const Part& part : group_.parts) growth = affordable_limit(max(growth, 1.0 / part.outer.growth));
+    Value per_growth = values_.constant(1);
+    for (const Part& part : group_.parts) per_growth = affordable_limit(max(per_growth, 1.0 / part.outer.growth));
     Block block(module_);
-    block.add(
-        fmt::format("rg_Ray wide = rg_Ray(ray.origin, ray.direction, ray.start, ray.end, min(ray.margin * {0}, {1}), "
-                    "ray.spread * {0});\n",
-                    "(" + block(growth) + ")", literal(far_away)));
-    block.add(fmt::format("rg_Queue queue = rg_Queue(uvec4(0u), -1, {});\nvec2 span;\n", literal(far_away)));
+    with_["per_growth"] = "(" + block(per_growth) + ")";
+    with_["growth_statements"] = block.take();
     std::size_t node = 0;
-    if (!group_.boxes.empty()) add_box(block, node);
-    for (std::size_t index = group_.boxes.empty() ? 0 : group_.boxes[0].count; index < group_.parts.size(); ++index)
+    if (!group_.balls.empty()) add_ball(block, node);
+    for (std::size_t index = group_.balls.empty() ? 0 : group_.balls[0].count; index < group_.parts.size(); ++index) {
       add_part_test(block, index);
-    add_function("rg_Queue", "near", with_.at("parameters") + "const rg_Ray ray", block, "queue");
-    module_.comments[group_.name + "_near"] = "The parts whose bounds come near the ray, the nearest first.";
+    }
+    with_["tests"] = block.take();
+    module_.add(fill(near_function, with_));
+    module_.comments[group_.name + "_near"] = "The parts whose bounds come near the ray, starting with the nearest.";
   }
 
-  void add_box(Block& block, std::size_t& node) {
-    const BoxNode& box = group_.boxes[node++];
-    if (box.count == 1) return add_part_test(block, box.first);
-    // A box round so few parts costs more than it saves.
-    const bool is_tested = box.count > knob("BVH", 2);
-    if (is_tested) {
-      block.add(fmt::format("span = rg_box_span(wide, {}, {});\n", block(values_.constant(box.box.min())),
-                            block(values_.constant(box.box.max()))));
-      block.add("if (span.x <= span.y) {\n");
-    }
+  static std::string approach(Block& block, Value centre, Value radius) {
+    const std::vector<std::string> parts = block(std::array{centre, radius});
+    return fmt::format("rg_approach({} - origin, {} + margin, way, cone)", parts[0], parts[1]);
+  }
+
+  void add_ball(Block& block, std::size_t& node) {
+    const BallNode& ball = group_.balls[node++];
+    if (ball.count == 1) return add_part_test(block, ball.first);
+    // A ball round fewer parts costs more than it saves.
+    const bool is_tested = ball.count > 3;
+    if (is_tested) block.add(fmt::format("if ({} >= 0.0) {{\n", approach(block, ball.centre, ball.radius)));
     block.scope([&] {
-      add_box(block, node);
-      add_box(block, node);
+      add_ball(block, node);
+      add_ball(block, node);
     });
     if (is_tested) block.add("}\n");
   }
 
   void add_part_test(Block& block, std::size_t index) {
     const Bound& bound = group_.parts[index].outer;
-    const bool is_ball = bound.is_constant() ? 4.2 * std::pow(bound.radius.number(), 3) < bound.swept().volume()
-                                             : bound.radius.range().low < endless;
-    const std::vector<std::string> parts =
-        block(is_ball ? std::array{bound.centre, bound.radius} : std::array{bound.min, bound.max});
-    block.add(fmt::format("queue = rg_enqueue(queue, {}, rg_{}_span(wide, {}, {}));\n", index, is_ball ? "ball" : "box",
-                          parts[0], parts[1]));
+    const std::string along =
+        bound.radius.range().low < endless ? approach(block, bound.centre, bound.radius) : literal(far_away);
+    block.add(fill(part_test, {{"approach", along},
+                               {"word", std::to_string(index / 32)},
+                               {"bit", std::to_string(1U << (index % 32))},
+                               {"index", std::to_string(index)}}));
   }
 
   Module& module_;
@@ -293,12 +301,6 @@ class GroupWriter {
 
 }  // namespace
 
-void add_group(Module& module, const Group& group, const Fill& context) {
-  if (group.parts.size() > 1 &&
-      module.comments.emplace("rg_Queue", "A bit for each part still to visit, and the one to visit now.").second) {
-    module.add(std::string(queue_functions));
-  }
-  GroupWriter(module, group, context).write();
-}
+void add_group(Module& module, const Group& group, const Fill& context) { GroupWriter(module, group, context).write(); }
 
 }  // namespace raygraph

@@ -17,9 +17,12 @@ constexpr std::size_t longest_inline = 70;
 
 // Built-in functions, and the variables of the hand-written code that blocks are set into.
 constexpr std::array taken_names = {
-    "abs",   "all",   "any",    "at",   "atan", "bits", "clamp", "cos",  "data",     "dot", "exp",   "floor", "fract",
-    "frame", "index", "length", "list", "log",  "mask", "max",   "min",  "mix",      "mod", "next",  "p",     "part",
-    "pow",   "ray",   "reach",  "sign", "sin",  "sqrt", "total", "word", "object_p", "hit", "color", "pixel", "span"};
+    "abs",  "all",    "any",    "at",     "atan",     "bits",   "clamp", "cos",    "data",   "dot",
+    "exp",  "floor",  "fract",  "frame",  "index",    "length", "list",  "log",    "mask",   "max",
+    "min",  "mix",    "mod",    "next",   "p",        "part",   "pow",   "ray",    "reach",  "sign",
+    "sin",  "sqrt",   "total",  "word",   "object_p", "hit",    "color", "pixel",  "origin", "way",
+    "cone", "margin", "along",  "first",  "nearest",  "words",  "found", "result", "joined", "address",
+    "cap",  "place",  "inside", "facing", "light",    "screen", "span"};
 
 std::string_view function_name(Op op) {
   constexpr std::array<std::pair<Op, std::string_view>, 17> names = {{{Op::abs, "abs"},

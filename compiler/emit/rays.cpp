@@ -17,11 +17,25 @@ struct rg_Surface { ${surface_fields} };
 struct rg_Ray { vec3 origin; vec3 direction; float start; float end; float margin; float spread; };
 struct rg_Hit { float t; float steps; vec3 position; vec3 normal; rg_Surface surface; };
 struct rg_Taps { vec4 first; float last; };
+struct rg_Queue { uvec4 bits; int index; };
 struct rg_List { int first; int end; float cap; };
 
 vec4 rg_fetch(sampler2D data, const int at) { return texelFetch(data, ivec2(at & ${data_mask}, at >> ${data_shift}), 0); }
 
 int rg_lowest_bit(const uint bits) { return (floatBitsToInt(float(bits & (0u - bits))) >> 23) - 127; }
+
+uvec4 rg_bit(const int index) { return uvec4(equal(ivec4(0, 1, 2, 3), ivec4(index >> 5))) << uint(index & 31); }
+
+int rg_first_bit(const uvec4 bits) {
+  uint word = bits.x != 0u ? bits.x : bits.y != 0u ? bits.y : bits.z != 0u ? bits.z : bits.w;
+  int before = bits.x != 0u ? 0 : bits.y != 0u ? 32 : bits.z != 0u ? 64 : 96;
+  return before + rg_lowest_bit(word);
+}
+
+rg_Queue rg_dequeue(const rg_Queue queue) {
+  uvec4 bits = queue.bits ^ rg_bit(queue.index);
+  return rg_Queue(bits, rg_first_bit(bits));
+}
 
 vec2 rg_box_span(const rg_Ray ray, const vec3 low, const vec3 high) {
   bvec3 backward = lessThan(ray.direction, vec3(0.0));
@@ -48,6 +62,19 @@ vec2 rg_ball_span(const rg_Ray ray, const vec3 centre, const float radius) {
   float square = grown * grown - dot(aside, aside);
   float half_chord = square < 0.0 ? -1.0 : sqrt(square * per_square);
   return vec2(max(along - half_chord, ray.start), min(along + half_chord, ray.end));
+}
+
+vec4 rg_cone(const rg_Ray ray) {
+  float speed = length(ray.direction);
+  float spread = ray.spread / speed;
+  return vec4(ray.start * speed, ray.end * speed, spread, inversesqrt(max(1.0 - spread * spread, 1e-12)));
+}
+
+float rg_approach(const vec3 ahead, const float radius, const vec3 way, const vec4 cone) {
+  float along = clamp(dot(ahead, way), cone.x, cone.y);
+  vec3 aside = ahead - along * way;
+  float limit = (radius + cone.z * along) * cone.w;
+  return dot(aside, aside) <= limit * limit ? along : -1.0;
 }
 
 vec2 rg_overlap(const vec2 a, const vec2 b) { return vec2(max(a.x, b.x), min(a.y, b.y)); }
@@ -116,8 +143,14 @@ void add_ray_library(Module& module) {
       {"rg_List", "The texels of the rows that matter at a point, and a limit on the size of the answer."},
       {"rg_fetch", "One texel of the scene's data, counted row by row."},
       {"rg_lowest_bit", "The exponent of a float finds a bit, since WebGL 2 has no findLSB."},
+      {"rg_Queue", "A bit for each part still to visit, and the one to visit now."},
+      {"rg_bit", "One of 128 bits."},
+      {"rg_first_bit", "The lowest of 128 bits that is set; negative if none is."},
       {"rg_box_span", "The part of a ray that comes near a box; empty if x > y. It never divides by zero."},
       {"rg_ball_span", "The part of a ray that comes near a ball; empty if x > y."},
+      {"rg_cone", "What rg_approach needs of a ray, in lengths: start, end, spread, and the secant of the spread."},
+      {"rg_approach",
+       "How far along a ray it passes a ball that lies ahead of its origin; negative if it stays clear."},
       {"rg_overlap", "What two spans have in common."},
       {"rg_tap", "A corner of the tetrahedron that measures a gradient."},
       {"rg_tap_size", "Small beside a pixel, and large beside a float's rounding."},

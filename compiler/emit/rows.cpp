@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "compiler/plan/knob.hpp"
 #include "compiler/values/maths.hpp"
 
 namespace raygraph {
 namespace {
 
-// Halving costs a few comparisons, and no driver turns it into a table in slow memory.
+// NVIDIA's OpenGL driver (580) tries the cases of a switch one by one, which made frames twice as slow as this.
 void add_halves(Block& block, const std::string& index, std::size_t first, std::size_t count,
                 const std::function<void(std::size_t)>& write) {
   if (count == 1) return block.scope([&] { write(first); });
@@ -22,17 +21,8 @@ void add_halves(Block& block, const std::string& index, std::size_t first, std::
 }  // namespace
 
 void add_choice(Block& block, Value which, std::size_t count, const std::function<void(std::size_t)>& write) {
-  constexpr std::size_t most_halved = 4;
   if (which.is_constant()) return write(static_cast<std::size_t>(which.number()));
-  const std::string index = block(which);
-  if (count <= most_halved || knob("HALVES", 0) > 0) return add_halves(block, index, 0, count, write);
-  block.add(fmt::format("switch (int({})) {{\n", index));
-  for (std::size_t choice = 0; choice < count; ++choice) {
-    block.add(choice + 1 < count ? fmt::format("case {}: {{\n", choice) : "default: {\n");
-    block.scope([&] { write(choice); });
-    block.add("break;\n}\n");
-  }
-  block.add("}\n");
+  add_halves(block, block(which), 0, count, write);
 }
 
 void add_row_function(Module& module, const Table& table, const std::string& name, const Fill& context) {
@@ -45,12 +35,7 @@ void add_row_function(Module& module, const Table& table, const std::string& nam
   Block block(module);
   const Value index = table.rows.size() > 1 ? values.symbol("float(index)", 1, uses::input) : values.constant(0);
   add_choice(block, index, table.rows.size(), [&](std::size_t row) {
-    std::vector<Value> scalars = table.rows[row];
-    scalars.resize(4 * static_cast<std::size_t>(texels), values.constant(0));
-    std::vector<Value> packed;
-    for (auto first = scalars.begin(); first != scalars.end(); first += 4)
-      packed.push_back(values.make(Op::construct, {first, first + 4}));
-    const std::vector<std::string> expressions = block(packed);
+    const std::vector<std::string> expressions = block(pack_texels(table.rows[row], texels, values));
     for (int i = 0; i < texels; ++i) block.add(fmt::format("found.row{} = {};\n", i, expressions[i]));
   });
   module.add(fmt::format(

@@ -62,6 +62,10 @@ class ClusterPlanner {
   }
 
  private:
+  [[nodiscard]] bool unrolls_mask(std::size_t rows) const {
+    return rows <= knob("UNROLL", 64) || !request_.has_texture;
+  }
+
   void sample_leaves() {
     Query query = fields_.query(cluster_.shape->has_material);
     for (std::size_t index = 0; index < samples_.size(); ++index) {
@@ -117,10 +121,10 @@ class ClusterPlanner {
     for (const Instruction& row : rows) {
       const Tree::Operand& operand = tree_.operands[row.operand];
       Sample& leaf = leaf_rows.emplace_back(samples_[row.operand]);
-      if (!balls.empty() && operand.is_leaf && rows.size() > Masked::most_unrolled) {
+      if (!balls.empty() && operand.is_leaf && !unrolls_mask(rows.size())) {
         const Masked::Ball& ball = balls[leaf_rows.size() - 1];
         leaf.insert(leaf.end(), {ball.centre ? ball.centre : values_.vec3(0, 0, 0),
-                                 ball.centre ? ball.radius : values_.constant(-far_away)});
+                                 ball.centre ? ball.radius : values_.constant(0)});
       }
       Sample& join = known_joins[{operand.joiner, operand.joiner_scale.number()}];
       if (join.empty()) join = fields_.join(*operand.joiner, total, next, p, operand.joiner_scale);
@@ -168,20 +172,48 @@ class ClusterPlanner {
   void plan_mask(const Selection& selection) {
     const std::vector<Instruction> rows = to_instructions(tree_, selection, is_interleaved_);
     note_stack(rows);
-    Masked masked = {.slack = slack_, .growth = values_.constant(1), .holds_surface = !is_interleaved_};
+    Masked masked = {.slack = slack_, .growth = values_.constant(1)};
     for (const Instruction& row : rows) {
       const Tree::Operand& operand = tree_.operands[row.operand];
-      Masked::Ball& ball = masked.balls.emplace_back(Masked::Ball{.is_always_visited = true});
-      if (!operand.is_leaf) continue;
-      if (operand.bound.radius.range().low >= endless) {
-        masked.holds_surface = masked.holds_surface && request_.has_solved_floor;
-        continue;
-      }
-      ball = {operand.bound.centre, affordable_limit(operand.bound.radius), !is_optional(tree_, row)};
+      Masked::Ball& ball = masked.balls.emplace_back();
+      if (!is_optional(tree_, row) || operand.bound.radius.range().low >= endless) continue;
+      ball = {operand.bound.centre, affordable_limit(operand.bound.radius)};
       masked.growth = min(masked.growth, operand.bound.growth);
     }
+    masked.is_unrolled = unrolls_mask(rows.size());
     masked.entries = plan_entries(rows, {}, masked.balls);
+    const Entries& entries = masked.entries;
+    if (!is_interleaved_ && rows.size() <= Masked::short_bits && entries.leaf.is(0) && entries.join.is(0) &&
+        !entries.has_starts)
+      masked.cache = plan_cache(entries);
     cluster_.masked = std::move(masked);
+  }
+
+  Masked::Cache plan_cache(const Entries& entries) {
+    constexpr int most_registers = 32;
+    constexpr std::size_t most_scalars = 8;
+    const Value next = Cluster::variables(values_, "next", false)[0];
+    const Value total = substitute(entries.joins[0].values[0], {{next, entries.leaves[0].values[0]}});
+    const auto is_in_march = [](Value value) { return value.varies_with(uses::place | uses::data); };
+    Masked::Cache cache;
+    std::vector<Value> scalars;
+    ValueMap<Value> kept;
+    for (const Value part : schedule({&total, 1}, is_in_march)) {
+      if (is_in_march(part) || !part.varies_with(uses::input)) continue;
+      std::vector<Value> components;
+      for (int i = 0; i < part.width(); ++i) {
+        if (scalars.size() % 4 == 0)
+          cache.symbols.push_back(values_.symbol(fmt::format("kept{}", scalars.size() / 4), 4, uses::input));
+        components.push_back(cache.symbols.back()[static_cast<int>(scalars.size() % 4)]);
+        scalars.push_back(part[i]);
+      }
+      kept[part] = values_.make(Op::construct, std::move(components));
+    }
+    if (scalars.empty() || scalars.size() > most_scalars) return {};
+    cache.texels = pack_texels(std::move(scalars), cache.symbols.size(), values_);
+    cache.rows = static_cast<int>(knob("CACHE", most_registers)) / 4 / static_cast<int>(cache.texels.size());
+    cache.total = substitute(total, std::move(kept));
+    return cache;
   }
 
   void plan_lists(const Selection& selection, const Selection& masked) {

@@ -46,20 +46,29 @@ struct Listed {
 };
 
 struct Masked {
-  /// The mask of more rows than this is made by a loop, from balls that are part of the rows.
-  static constexpr std::size_t most_unrolled = 128;
+  /// So many bits fit in a uvec4. A longer mask is an array.
+  static constexpr std::size_t short_bits = 128;
 
   struct Ball {
-    Value centre;  ///< Null for a row with no bound.
+    Value centre;  ///< Null for a row that is always visited.
     Value radius;
-    bool is_always_visited = false;
+  };
+
+  /// The first rows that come near a ray are worked out once, and kept in registers with the mask.
+  struct Cache {
+    int rows = 0;
+    std::vector<Value> texels;   ///< What is kept of a row.
+    std::vector<Value> symbols;  ///< Their names in `total`.
+    Value total;                 ///< The total after joining the row.
   };
 
   Entries entries;
+  Cache cache;
   std::vector<Ball> balls;
-  Value slack;                 ///< How far beyond its ball a row matters. The surface lies within half of that.
-  Value growth;                ///< The least of the leaves'.
-  bool holds_surface = false;  ///< Whether there is no surface away from all balls.
+  /// Whether each ball is tested by code of its own. Else a loop reads it from the end of its row.
+  bool is_unrolled = false;
+  Value slack;   ///< How far beyond its ball a row matters.
+  Value growth;  ///< The least of the leaves'.
 };
 
 struct Cluster {
@@ -85,7 +94,6 @@ struct ClusterRequest {
   bool prunes = true;    ///< Else it is a plain loop over all rows.
   bool has_ray = false;  ///< Whether callers can make a mask.
   bool has_texture = true;
-  bool has_solved_floor = false;  ///< Whether its endless leaves are drawn separately too.
   double reach = 0;
   double share = 1;  ///< Of the budgets for baking.
 };

@@ -27,7 +27,7 @@ class Explainer {
                        group.parts[0].outer.swept().is_bounded() ? "inside its bound" : "wherever its bound allows"));
     } else {
       line("march alone",
-           fmt::format("{}, each inside its own bound, found by a tree of boxes; they share {}",
+           fmt::format("{}, each inside its own bound, found by a tree of balls; they share {}",
                        count_of(group.parts.size(), "part"), count_of(group.shapes.size(), "piece") + " of code"));
     }
     for (const Part& part : group.parts) {

@@ -7,15 +7,19 @@ namespace {
 
 Box box_of(const Part& part) { return part.outer.swept(); }
 
-void add_boxes(Group& group, std::size_t first, std::size_t count) {
+void add_balls(Group& group, std::size_t first, std::size_t count) {
   const std::span<Part> parts = std::span(group.parts).subspan(first, count);
-  Box all;
-  for (const Part& part : parts) all.include(box_of(part));
-  group.boxes.push_back({all, first, count});
+  std::vector<Bound> bounds;
+  for (const Part& part : parts) {
+    const bool is_still = part.outer.is_constant() && part.outer.centre.is_constant();
+    bounds.push_back(is_still ? part.outer : Bound::fixed(*part.outer.min->owner, box_of(part), 1));
+  }
+  const Bound all = Bound::hull(bounds);
+  group.balls.push_back({all.centre, all.radius, first, count});
   if (count == 1) return;
   const std::size_t before = split_apart(parts, box_of);
-  add_boxes(group, first, before);
-  add_boxes(group, first + before, count - before);
+  add_balls(group, first, before);
+  add_balls(group, first + before, count - before);
 }
 
 // Whether the ball cuts off enough of the box to repay its test.
@@ -75,7 +79,7 @@ void plan_group(Group& group, const Scene& scene, Fields& fields) {
   const auto endless_parts =
       std::ranges::stable_partition(group.parts, [](const Part& part) { return box_of(part).is_bounded(); });
   const std::size_t bounded = group.parts.size() - endless_parts.size();
-  if (bounded > 0 && group.parts.size() > 1) add_boxes(group, 0, bounded);
+  if (bounded > 0 && group.parts.size() > 1) add_balls(group, 0, bounded);
 
   Fields::Shortcut shortcut;
   if (group.masked != nullptr) shortcut = [&](const Shape&, const Query& query) { return group.masked->call(query); };

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "compiler/plan/match.hpp"
 #include "compiler/values/maths.hpp"
 
 namespace raygraph {
@@ -33,6 +34,14 @@ std::size_t Table::longest_row() const {
 
 Value Table::texel(Values& values, int index) const {
   return values.symbol(prefix + std::to_string(index), 4, uses::input);
+}
+
+std::vector<Value> pack_texels(std::vector<Value> scalars, std::size_t count, Values& values) {
+  scalars.resize(4 * count, values.constant(0));
+  std::vector<Value> texels;
+  for (auto first = scalars.begin(); first != scalars.end(); first += 4)
+    texels.push_back(values.make(Op::construct, {first, first + 4}));
+  return texels;
 }
 
 bool Kinds::is_slot(Value value) const {
@@ -73,15 +82,51 @@ Kinds::Kinds(std::vector<std::vector<Value>> rows, Slots slots, bool shares_only
     alike[found->second].push_back(row);
   }
 
+  absorb_rare(alike);
   for (std::vector<std::size_t>& members : alike) {
     const auto stored = [&] { return static_cast<std::size_t>(std::ranges::count_if(columns(members), is_stored)); };
     const bool is_shared = !shares_only_where_it_pays || (members.size() >= fewest_sharing && stored() <= most_slots);
     for (const std::size_t row : members) {
+      if (!is_shared) refit(row, row);
       if (!is_shared || row == members.front()) members_.emplace_back();
       members_.back().push_back(row);
       kinds_[row] = members_.size() - 1;
     }
   }
+}
+
+bool Kinds::refit(std::size_t row, std::size_t example) {
+  Matcher matcher([&](Value value) { return is_slot(value); });
+  const auto fits = [&](Value a, Value b) { return matcher.match(a, b); };
+  if (row != example && !std::ranges::equal(rows_[example], rows_[row], fits)) return false;
+  uses_[row].clear();
+  for (const Value value : pattern(example)) {
+    for (std::size_t i = 0; i < value->operands.size(); ++i) {
+      if (is_slot(value->operands[i]))
+        uses_[row].push_back(row != example ? matcher.slot(value, i) : value->operands[i]);
+    }
+  }
+  for (std::size_t i = 0; i < rows_[row].size(); ++i) {
+    if (is_slot(rows_[example][i])) uses_[row].push_back(rows_[row][i]);
+  }
+  return true;
+}
+
+// A position that happens to be 0, or a factor of 1, should not cost a branch for every row.
+void Kinds::absorb_rare(std::vector<std::vector<std::size_t>>& alike) {
+  constexpr std::size_t most_tried = 12;
+  std::ranges::stable_sort(alike, std::greater{}, &std::vector<std::size_t>::size);
+  for (std::size_t rare = 1; rare < alike.size(); ++rare) {
+    for (std::size_t common = 0; common < std::min(rare, most_tried); ++common) {
+      if (alike[common].size() < 2 * alike[rare].size() || alike[common].empty()) continue;
+      std::erase_if(alike[rare], [&](std::size_t row) {
+        const bool fits = refit(row, alike[common].front());
+        if (fits) alike[common].push_back(row);
+        return fits;
+      });
+    }
+  }
+  std::erase(alike, std::vector<std::size_t>{});
 }
 
 std::vector<std::vector<Value>> Kinds::columns(const std::vector<std::size_t>& members) const {

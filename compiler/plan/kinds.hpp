@@ -21,6 +21,9 @@ struct Table {
   [[nodiscard]] Value texel(Values& values, int index) const;
 };
 
+/// Scalars as `count` vec4s, padded with zeros.
+std::vector<Value> pack_texels(std::vector<Value> scalars, std::size_t count, Values& values);
+
 /// The parts of an expression that may differ within a kind.
 enum class Slots {
   constants,  ///< For rows in the data texture.
@@ -50,6 +53,8 @@ class Kinds {
  private:
   [[nodiscard]] bool is_slot(Value value) const;
   [[nodiscard]] std::vector<Value> pattern(std::size_t row) const;
+  bool refit(std::size_t row, std::size_t example);
+  void absorb_rare(std::vector<std::vector<std::size_t>>& alike);
   [[nodiscard]] std::vector<std::vector<Value>> columns(const std::vector<std::size_t>& members) const;
   [[nodiscard]] Kind store(const std::vector<std::size_t>& members, std::size_t first_slot, Table& table) const;
 

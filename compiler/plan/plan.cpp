@@ -11,7 +11,8 @@ namespace {
 /// A smaller tree is quicker as straight code.
 constexpr int fewest_in_cluster = 17;
 /// Drivers inline the parts' code at five places, and their compile time grows with it.
-constexpr double most_primitives_in_parts = 200;
+constexpr double most_primitives_in_parts = 32;
+constexpr std::size_t most_still_parts = 24;
 constexpr std::size_t most_masked_groups = 4;
 constexpr int most_rows_as_code = 128;
 /// Beyond this, shared shapes stay functions.
@@ -150,14 +151,16 @@ class Planner {
     for (const Part& part : parts_) {
       const Tree* tree = large_tree(*part.placed.shape);
       const bool is_fixed = part.placed.placement.is_constant() && part.placed.enabled.is(1) && !part.has_solved_floor;
-      if (tree == nullptr || (options_.self_contained && tree->leaves > most_rows_as_code)) {
+      if (tree == nullptr ||
+          (options_.self_contained && (tree->leaves > most_rows_as_code || (knob("GUARD", 0) > 0)))) {
         small.push_back(part);
       } else {
         (is_fixed && !options_.self_contained && !mostly_moves(*tree) ? still : large).push_back(part);
       }
     }
-    if (!options_.self_contained && (small.size() > Group::most_parts ||
-                                     primitives_as_code(small) > most_primitives_in_parts || knob("MERGE", 0) > 0)) {
+    if (!options_.self_contained &&
+        (small.size() > most_still_parts || primitives_as_code(small) > most_primitives_in_parts) &&
+        (knob("MERGE", 1) > 0)) {
       move_if(small, still, [](const Part& part) {
         return part.outer.is_constant() && part.outer.swept().is_bounded() && !part.has_solved_floor;
       });
@@ -198,12 +201,11 @@ class Planner {
   void add_large_part(const Part& part) {
     const Shape& shape = *part.placed.shape;
     const Tree* tree = large_tree(shape);
-    if (tree == nullptr || (options_.self_contained && tree->leaves > most_rows_as_code))
+    if (tree == nullptr || (options_.self_contained && (tree->leaves > most_rows_as_code || (knob("GUARD", 0) > 0))))
       return add_group({&part, 1}, nullptr);
     const double scale = std::max(part.placed.placement.least_scale.range().low,
                                   shapes_.at_defaults(part.placed.placement.least_scale)[0].low / 4);
-    const Cluster& cluster = add_cluster(
-        shape, {.has_ray = true, .has_solved_floor = part.has_solved_floor, .reach = scene_.shading_reach / scale});
+    const Cluster& cluster = add_cluster(shape, {.has_ray = true, .reach = scene_.shading_reach / scale});
     if (!cluster.masked) nested_[&shape] = &cluster;
     add_group({&part, 1}, cluster.masked ? &cluster : nullptr);
   }

@@ -26,9 +26,10 @@ struct Part {
   bool has_solved_floor = false;
 };
 
-/// A tree of boxes over consecutive parts, in preorder. A node with one part stands for that part's own bound.
-struct BoxNode {
-  Box box;
+/// A tree of balls round consecutive parts, in preorder. A node with one part stands for that part's own bound.
+struct BallNode {
+  Value centre;
+  Value radius;
   std::size_t first = 0;
   std::size_t count = 0;
 };
@@ -39,7 +40,7 @@ struct Group {
 
   std::string name;
   std::vector<Part> parts;  ///< The bounded ones first.
-  std::vector<BoxNode> boxes;
+  std::vector<BallNode> balls;
   const Cluster* masked = nullptr;  ///< If the one part is a cluster that wants a mask for each ray.
   bool clips_rays = false;
   bool clips_to_ball = false;  ///< As well as to the box.

@@ -8,17 +8,18 @@ namespace raygraph {
 namespace {
 
 constexpr std::string_view list_function = R"(
-rg_List ${name}_list(sampler2D data, const vec3 p, const float reach) {
-  vec3 place = (p - ${corner}) * ${per_cell};
+rg_List ${name}_list(sampler2D data, const vec3 p, const float reach${root_parameters}) {
+  ${statements}
+  vec3 place = ${place};
   vec3 inside = min(place, ${counts} - place);
   if (min(inside.x, min(inside.y, inside.z)) <= 0.0) {
     ${outside_statements}
     float cap = ${outside_cap};
-    if (cap > reach) return rg_List(${outside_first}, ${outside_end}, cap);
-    return rg_List(${whole_first}, ${whole_end}, ${far});
+    if (cap > reach) return rg_List(${outside}, cap);
+    return rg_List(${whole}, ${far});
   }
   vec3 whole = floor(place);
-  vec4 cell = rg_fetch(data, ${address} + int(dot(whole, ${strides})));
+  vec4 cell = rg_fetch(data, int(${address} + dot(whole, ${strides})));
 ?deep [[dont_unroll]] while (cell.w > 0.0) {
 ?split !deep if (cell.w > 0.0) {
 ?split   place = (place - whole) * 4.0;
@@ -32,8 +33,8 @@ rg_List ${name}_list(sampler2D data, const vec3 p, const float reach) {
 )";
 
 constexpr std::string_view mask_functions = R"(
-struct ${name}_Mask { ${bits_declaration}; ${cache_fields} };
-${name}_Mask ${name}_whole_mask() { return ${name}_Mask(${whole_bits}${empty_cache}); }
+struct ${name}_Mask { ${bits_declaration}; };
+${name}_Mask ${name}_whole_mask() { return ${name}_Mask(${whole_bits}); }
 ${name}_Mask ${name}_mask(${parameters}const rg_Ray ray) {
   vec3 origin = ray.origin;
   vec3 way = normalize(ray.direction);
@@ -42,9 +43,7 @@ ${name}_Mask ${name}_mask(${parameters}const rg_Ray ray) {
   float margin = ray.margin + ${slack};
   ${bits_declaration} = ${always_bits};
   ${tests}
-  ${name}_Mask mask = ${name}_Mask(bits${unfilled_cache});
-  ${fill_cache}
-  return mask;
+  return ${name}_Mask(bits);
 }
 )";
 
@@ -54,11 +53,11 @@ constexpr std::string_view ball_test =
 constexpr std::string_view evaluation = R"(
 ${signature} {
   ${variables}
-?grid rg_List list = ${name}_list(data, p, reach);
-?listed !grid rg_List list = rg_List(${whole_first}, ${whole_end}, ${far});
+?grid rg_List list = ${name}_list(data, p, reach${root_arguments});
+?listed !grid rg_List list = rg_List(${whole}, ${far});
+?listed ?indirect vec4 addresses = vec4(0.0);
 ?listed int at = list.first;
-  ${cached_rows}
-?masked !long_mask uvec4 words = mask.${bits};
+?masked !long_mask uvec4 words = mask.bits;
 ?masked [[dont_unroll]] for (int word = 0; word < ${words}; ++word) {
 ?masked ?long_mask uint bits = mask.bits[word];
 ?masked !long_mask uint bits = words.x;
@@ -67,7 +66,11 @@ ${signature} {
 ?masked     int index = 32 * word + rg_lowest_bit(bits);
 ?masked     bits &= bits - 1u;
 ?listed     [[dont_unroll]] while (at < list.end) {
+?listed ?indirect if ((at & 3) == 0) addresses = rg_fetch(data, at >> 2);
+?listed ?indirect int address = int(addresses.x);
 ?listed       ${listed_row}
+?listed ?indirect addresses = addresses.yzww;
+?listed ?indirect ++at;
 ?listed     }
 ?masked ?listed if (index == ${masked_rows}) break;
 ?masked     ${masked_row}
@@ -78,8 +81,16 @@ ${signature} {
 }
 )";
 
-std::string vec3_literal(double x, double y, double z) {
-  return fmt::format("vec3({}, {}, {})", literal(x), literal(y), literal(z));
+std::string list_place(Block& block, Value place) {
+  return fmt::format("int({}), int({})", block(place[0]), block(place[1]));
+}
+
+// What follows `p` and `reach` to tell a cluster's roots apart.
+std::string root_arguments(const Cluster& cluster, std::string_view type) {
+  std::string text;
+  for (int i = 0; i < cluster.listed->roots.texels(); ++i)
+    text += fmt::format(", {}{}{}", type, cluster.listed->roots.prefix, i);
+  return text;
 }
 
 /// With lists to interleave, one more bit is always set, and stands for "after the last masked row".
@@ -103,7 +114,7 @@ bool reads_frame(const Table& table) {
 
 // Lets a block read the row at `address`, or the masked row `index`.
 void bind_row(Block& block, const Cluster& cluster, const Table& table, const std::string& address) {
-  Values& values = *cluster.shape->reach->owner;
+  Values& values = cluster.values();
   const int texels = table.texels();
   const bool is_code = address.empty();
   if (is_code && texels > 0)
@@ -124,11 +135,13 @@ class RowWriter {
  public:
   RowWriter(Module& module, const Cluster& cluster, bool with_material)
       : block(module),
-        values_(*cluster.shape->reach->owner),
-        total_(Cluster::variables(values_, "total", with_material)),
-        next_(Cluster::variables(values_, "next", with_material)) {
-    for (int level = 0; level < cluster.stack; ++level)
-      stack_.push_back(Cluster::variables(values_, fmt::format("waiting{}", level), with_material));
+        values_(cluster.values()),
+        total_(Entries::variables(values_, "total", with_material)),
+        next_(Entries::variables(values_, "next", with_material)) {
+    const int stack = std::max(cluster.listed ? cluster.listed->entries.stack : 0,
+                               cluster.masked ? cluster.masked->entries.stack : 0);
+    for (int level = 0; level < stack; ++level)
+      stack_.push_back(Entries::variables(values_, fmt::format("waiting{}", level), with_material));
   }
 
   std::string variables() {
@@ -191,57 +204,30 @@ class RowWriter {
 };
 
 void add_list_function(Module& module, const Cluster& cluster) {
-  const Listed& listed = *cluster.listed;
-  const Grid& grid = *listed.grid;
-  const double interleaved_slack = cluster.masked ? listed.outside_slack : 0;
+  const Listed::Lookup& lookup = cluster.listed->lookup;
+  const int levels = std::ranges::max(cluster.listed->grids, {}, &Grid::levels).levels;
+  const double slack = cluster.slack.range().high;
+  const Value p = cluster.values().point();
+  const Value counts = lookup.counts;
   Block block(module);
-  const std::string cap =
-      block(listed.bounded_leaves.least_distance(cluster.distance->parameters[0]) - listed.outside_slack);
-  module.add(fill(list_function, {{"name", cluster.name},
-                                  {"corner", vec3_literal(grid.corner[0], grid.corner[1], grid.corner[2])},
-                                  {"per_cell", literal(1 / grid.cell_size)},
-                                  {"counts", vec3_literal(grid.counts[0], grid.counts[1], grid.counts[2])},
-                                  {"strides", vec3_literal(1, grid.counts[0], grid.counts[0] * grid.counts[1])},
-                                  {"address", std::to_string(grid.address)},
-                                  {"split", flag(grid.levels > 1)},
-                                  {"deep", flag(grid.levels > 2)},
-                                  {"outside_statements", block.take()},
-                                  {"outside_cap", cap},
-                                  {"outside_first", std::to_string(listed.outside.first)},
-                                  {"outside_end", std::to_string(listed.outside.end)},
-                                  {"whole_first", std::to_string(listed.whole.first)},
-                                  {"whole_end", std::to_string(listed.whole.end)},
-                                  {"interleaved_slack", literal(interleaved_slack)},
-                                  {"far", literal(far_away)}}));
+  Fill with = {{"name", cluster.name},
+               {"root_parameters", root_arguments(cluster, "const vec4 ")},
+               {"place", block((p - lookup.corner) * lookup.per_cell)},
+               {"counts", block(counts)},
+               {"strides", block(build(Op::construct, 1, counts[0], counts[0] * counts[1]))},
+               {"address", block(lookup.address)},
+               {"split", flag(levels > 1)},
+               {"deep", flag(levels > 2)},
+               {"outside", list_place(block, lookup.outside)},
+               {"whole", list_place(block, lookup.whole)},
+               {"statements", block.take()},
+               {"outside_cap", block(lookup.bounded.least_distance(p) - slack)},
+               {"outside_statements", block.take()},
+               {"interleaved_slack", literal(cluster.masked ? slack : 0)},
+               {"far", literal(far_away)}};
+  module.add(fill(list_function, with));
   module.comments[cluster.name + "_list"] =
       "Finds the point's cell: (least distance, first texel, end texel, its 4 x 4 x 4 parts if any).";
-}
-
-// The cache follows the mask's bits: the bits of the rows that did not fit, a count, and the rows.
-void fill_cache(Block& block, const Cluster& cluster, Fill& with) {
-  const Masked::Cache& cache = cluster.masked->cache;
-  std::string fields;
-  std::string zeros;
-  for (int row = 0; row < cache.rows; ++row) {
-    block.add(
-        "if (mask.rest == uvec4(0u)) return mask;\n{\nint index = rg_first_bit(mask.rest);\nmask.rest ^= "
-        "rg_bit(index);\n");
-    block.scope([&] {
-      bind_masked_row(block, cluster);
-      const std::vector<std::string> texels = block(cache.texels);
-      for (std::size_t i = 0; i < texels.size(); ++i) {
-        block.add(fmt::format("mask.kept{}_{} = {};\n", row, i, texels[i]));
-        fields += fmt::format("vec4 kept{}_{}; ", row, i);
-        zeros += ", vec4(0.0)";
-      }
-    });
-    block.add(fmt::format("mask.kept = {};\n}}\n", row + 1));
-  }
-  const bool has_cache = cache.rows > 0;
-  with.insert({{"fill_cache", block.take()},
-               {"cache_fields", has_cache ? "uvec4 rest; int kept; " + fields : ""},
-               {"empty_cache", has_cache ? fmt::format(", {}, 0{}", bits_literal(cluster, true), zeros) : ""},
-               {"unfilled_cache", has_cache ? ", bits, 0" + zeros : ""}});
 }
 
 void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
@@ -254,7 +240,7 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
   with.insert({{"name", cluster.name}, {"far", literal(far_away)}});
 
   Block block(module);
-  with["slack"] = block(masked.slack / masked.growth);
+  with["slack"] = block(cluster.slack / masked.growth);
   with["slack_statements"] = block.take();
   const std::size_t words = mask_words(cluster);
   const auto add_test = [&](Value centre, Value radius, const std::string& word, const std::string& bit) {
@@ -283,8 +269,7 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
                {"bits_declaration", words <= 4 ? "uvec4 bits" : fmt::format("uint bits[{}]", words)},
                {"whole_bits", bits_literal(cluster, true)},
                {"always_bits", bits_literal(cluster, false)}});
-  Block filler(module);
-  fill_cache(filler, cluster, with);
+
   module.add(fill(mask_functions, with));
   module.comments[cluster.name + "_mask"] = "A bit for each shape that comes near the ray.";
   for (const Function* function : {cluster.distance, cluster.surface})
@@ -294,7 +279,7 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
 }  // namespace
 
 void add_cluster_helpers(Module& module, const Cluster& cluster, const Fill& context) {
-  if (cluster.listed && cluster.listed->grid) add_list_function(module, cluster);
+  if (cluster.listed && !cluster.listed->grids.empty()) add_list_function(module, cluster);
   if (cluster.masked) add_mask_functions(module, cluster, context);
 }
 
@@ -307,35 +292,24 @@ std::string cluster_function(Module& module, const Cluster& cluster, bool with_m
                {"result", writer.result()},
                {"far", literal(far_away)},
                {"listed", flag(cluster.listed.has_value())},
-               {"grid", flag(cluster.listed && cluster.listed->grid)},
-               {"masked", flag(cluster.masked.has_value())},
-               {"cached_rows", ""}};
+               {"grid", flag(cluster.listed && !cluster.listed->grids.empty())},
+               {"masked", flag(cluster.masked.has_value())}};
   if (cluster.listed) {
     const Entries& entries = cluster.listed->entries;
+    const bool is_indirect = cluster.listed->is_indirect;
     block.scope([&] {
-      bind_row(block, cluster, entries.table, "at");
+      bind_row(block, cluster, entries.table, is_indirect ? "address" : "at");
       if (cluster.masked) block.add(fmt::format("if ({} > float(index)) break;\n", block(entries.order)));
-      writer.write(entries, [&](std::size_t kind) { block.add(fmt::format("at += {};\n", entries.texels(kind))); });
+      writer.write(entries, [&](std::size_t kind) {
+        if (!is_indirect) block.add(fmt::format("at += {};\n", entries.texels(kind)));
+      });
     });
     with.insert({{"listed_row", block.take()},
-                 {"whole_first", std::to_string(cluster.listed->whole.first)},
-                 {"whole_end", std::to_string(cluster.listed->whole.end)}});
+                 {"indirect", flag(is_indirect)},
+                 {"root_arguments", root_arguments(cluster, "")},
+                 {"whole", list_place(block, cluster.listed->lookup.whole)}});
   }
   if (cluster.masked) {
-    const Masked::Cache& cache = cluster.masked->cache;
-    const int cached = with_material ? 0 : cache.rows;
-    for (int row = 0; row < cached; ++row) {
-      // With fewer rows kept than there is room for, there are no others.
-      block.add(row == 0 ? "if (mask.kept > 0) {\n" : fmt::format("if (mask.kept == {}) return total;\n", row));
-      block.scope([&] {
-        for (std::size_t i = 0; i < cache.symbols.size(); ++i)
-          block.bind(cache.symbols[i], fmt::format("mask.kept{}_{}", row, i));
-        block.add(fmt::format("total = {};\n", block(cache.total)));
-      });
-    }
-    if (cached > 0) block.add("}\n");
-    with["cached_rows"] = block.take();
-    with["bits"] = cached > 0 ? "rest" : "bits";
     bind_masked_row(block, cluster);
     writer.write(cluster.masked->entries, [](std::size_t) {});
     with.insert({{"masked_row", block.take()},

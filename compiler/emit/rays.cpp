@@ -8,6 +8,7 @@
 #include "compiler/emit/printer.hpp"
 #include "compiler/emit/template.hpp"
 #include "compiler/plan/fields.hpp"
+#include "compiler/plan/knob.hpp"
 
 namespace raygraph {
 namespace {
@@ -99,8 +100,8 @@ rg_Hit rg_settle(const rg_Ray ray, const rg_Hit before, const float t, const vec
 }
 
 float rg_shadow_step(const float d, const float previous, const float penumbra, const float lit, const float stride, const float bias) {
-  float advance = stride * min(d, max(2.0 * (d - penumbra * lit), 0.3 * penumbra));
-  return max(advance, max(0.05 * penumbra, d > previous ? 0.5 * bias : 0.0));
+  float advance = stride * min(d, max(${sa} * (d - penumbra * lit), ${sb} * penumbra));
+  return max(advance, max(${sc} * penumbra, d > previous ? 0.5 * bias : 0.0));
 }
 
 float rg_plane_trace(const rg_Ray ray, const vec4 plane) {
@@ -133,6 +134,9 @@ void add_ray_library(Module& module) {
   for (const SurfaceField& field : surface_fields) fields += fmt::format("{} {}; ", type_name(field.width), field.name);
   module.add(fill(library, {{"surface_fields", fields},
                             {"far", literal(far_away)},
+                            {"sa", literal(knob("SA", 2))},
+                            {"sb", literal(knob("SB", 0.3))},
+                            {"sc", literal(knob("SC", 0.05))},
                             {"data_mask", std::to_string(Core::data_width - 1)},
                             {"data_shift", std::to_string(std::countr_zero(unsigned{Core::data_width}))}}));
   module.comments.insert({

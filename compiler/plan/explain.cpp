@@ -36,9 +36,10 @@ class Explainer {
   }
 
   void cluster(const Cluster& cluster) {
-    const std::string name = label(*cluster.shape);
-    if (cluster.listed && cluster.listed->grid) {
-      const Grid& grid = *cluster.listed->grid;
+    const std::size_t others = cluster.shapes.size() - 1;
+    const std::string name = label(*cluster.shapes[0]) + (others > 0 ? " and " + count_of(others, "other") : "");
+    if (cluster.listed && !cluster.listed->grids.empty()) {
+      const Grid& grid = cluster.listed->grids[0];
       line("prune ahead",
            fmt::format("{}: {} shapes, {:.1f} to a cell at the surface; {} cells, the finest {:.3g} wide", name,
                        cluster.leaves, grid.mean_list, grid.cells, grid.finest_size));
@@ -115,7 +116,9 @@ std::string explain(const Graph& graph, const Scene& scene, const Plan& plan, co
   for (const Group& group : plan.groups) {
     if (options.optimize) explainer.group(group);
   }
-  for (const Cluster& cluster : plan.clusters) explainer.cluster(cluster);
+  for (const Cluster& cluster : plan.clusters) {
+    if (options.optimize) explainer.cluster(cluster);
+  }
   if (plan.camera_may_be_inside)
     explainer.line("check", "the camera may be inside a solid, so each ray first finds its way out");
   const double megabytes = static_cast<double>(plan.data.size() * sizeof(float)) / 1e6;

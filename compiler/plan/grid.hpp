@@ -33,15 +33,42 @@ struct ListPlace {
 struct GridRequest {
   Box region;
   Selection all;
-  ListPlace whole_list;  ///< Of `all`.
-  double reach = 0;      ///< Cells further than this from the surface get the whole list.
+  double reach = 0;  ///< Cells further than this from the surface get the list of all operands.
   double finest_size = 0;
   double most_cost = 0;  ///< In the pruner's steps.
-  std::size_t most_texels = 0;
-  std::function<void(const Selection&, std::vector<float>&)> write_list;
 };
 
-/// Appends the grid to `data`.
-Grid bake_grid(const Pruner& pruner, const GridRequest& request, std::vector<float>& data);
+/// The tree of cells over a region. It is the same for any number of threads.
+class Cells {
+ public:
+  using ListWriter = std::function<ListPlace(const Selection&)>;
+
+  Cells(const Pruner& pruner, GridRequest request);
+
+  /// Appends the cells to `data`, and has each distinct list written once.
+  Grid write(ListPlace whole_list, const ListWriter& write_list, std::vector<float>& data) const;
+
+ private:
+  struct Cell {
+    Cube cube;
+    float least = -infinity;
+    Selection list;
+    std::size_t first_part = 0;  ///< In the next level.
+    bool is_split = false;
+
+    [[nodiscard]] bool is_near() const { return least < 0.5 * cube.size; }
+  };
+  class Writer;
+
+  [[nodiscard]] bool needs_list(const Cell& cell) const;
+  [[nodiscard]] bool is_worth_splitting(const Cell& cell, std::size_t level) const;
+  double refine(const Pruner& pruner, std::size_t level, double share, double budget);
+
+  GridRequest request_;
+  std::size_t last_level_ = 0;
+  std::size_t top_level_ = 0;
+  std::vector<std::vector<Cell>> levels_;
+  Grid top_;
+};
 
 }  // namespace raygraph

@@ -82,7 +82,8 @@ void plan_group(Group& group, const Scene& scene, Fields& fields) {
   if (bounded > 0 && group.parts.size() > 1) add_balls(group, 0, bounded);
 
   Fields::Shortcut shortcut;
-  if (group.masked != nullptr) shortcut = [&](const Shape&, const Query& query) { return group.masked->call(query); };
+  if (group.masked != nullptr)
+    shortcut = [&](const Shape& shape, const Query& query) { return group.masked->call(shape, query); };
   std::vector<Sample> distances;
   std::vector<Sample> surfaces;
   std::size_t useful_balls = 0;

@@ -10,6 +10,8 @@ namespace {
 
 /// A smaller tree is quicker as straight code.
 constexpr int fewest_in_cluster = 17;
+/// Unless it moves as a whole and there are many like it, each with code of its own.
+constexpr int fewest_in_rigid = 4;
 /// Drivers inline the parts' code at five places, and their compile time grows with it.
 constexpr double most_primitives_in_parts = 32;
 constexpr std::size_t most_still_parts = 24;
@@ -61,7 +63,9 @@ class Planner {
     const bool is_hard =
         shape.is(Role::combiner) && (shape.children.size() == 1 || (is_plain_union(shape) && shape.reach.is(0)));
     // Many shapes that move as one are better pruned in their own space.
-    if (is_hard && can_open(shape) && (placed.placement.is_constant() || shape.primitives < fewest_in_cluster)) {
+    if (is_hard && can_open(shape) &&
+        (placed.placement.is_constant() ||
+         shape.primitives < (shape.bound.is_constant() ? fewest_in_rigid : fewest_in_cluster))) {
       for (const Placed& child : shape.children) divide(placed * child);
     } else if (scene_.clip != nullptr && !is_within_clip(placed)) {
       parts_.push_back(make_part(shapes_.make(*scene_.clip, {placed})));
@@ -115,60 +119,82 @@ class Planner {
     return true;
   }
 
-  /// The flat tree of a shape that is large enough for a cluster.
-  const Tree* large_tree(const Shape& shape) {
-    if (!shape.is(Role::combiner) || shape.primitives < fewest_in_cluster || !has_uniform_inputs(shape)) return nullptr;
-    const Tree& tree = trees_.try_emplace(&shape, shape, shapes_, expands_shared_).first->second;
-    return tree.leaves >= fewest_in_cluster ? &tree : nullptr;
+  /// Null for a shape that is no combiner, or one whose blend varies from place to place.
+  const Tree* tree_of(const Shape& shape) {
+    if (!shape.is(Role::combiner) || !has_uniform_inputs(shape)) return nullptr;
+    return &trees_.try_emplace(&shape, std::array{&shape}, shapes_, expands_shared_).first->second;
   }
 
-  const Cluster& add_cluster(const Shape& shape, ClusterRequest request) {
-    request.name = unique_name(shape.node->identifier());
-    request.prunes = options_.optimize;
-    request.has_texture = !options_.self_contained;
-    request.share =
-        std::min(shape.primitives / std::min(scene_.surface->shape->primitives, most_expanded_primitives), 1.0);
+  /// The tree of a shape that is better as a cluster than as straight code.
+  const Tree* large_tree(const Shape& shape) {
+    const Tree* tree = shape.primitives >= fewest_in_cluster ? tree_of(shape) : nullptr;
+    if (tree == nullptr || tree->leaves < fewest_in_cluster) return nullptr;
+    // With no texture there is no grid, and bounds in the code serve still shapes better than a mask does.
+    return !options_.self_contained || (tree->leaves <= most_rows_as_code && mostly_moves(*tree)) ? tree : nullptr;
+  }
+
+  const Cluster& add_cluster(const Tree& tree, bool has_ray, double scale) {
+    double primitives = 0;
+    for (const Tree::Root& root : tree.roots) primitives += root.shape->primitives;
+    const double share =
+        std::min(primitives / std::min(scene_.surface->shape->primitives, most_expanded_primitives), 1.0);
+    const ClusterRequest request = {unique_name(tree.roots[0].shape->node->identifier()),
+                                    has_ray,
+                                    !options_.self_contained,
+                                    {options_.optimize, scene_.shading_reach / scale, share}};
     // Planning may add the clusters inside this one first.
-    Cluster cluster = plan_cluster(shape, *large_tree(shape), request, fields_, plan_.data);
-    return plan_.clusters.emplace_back(std::move(cluster));
+    Cluster planned = plan_cluster(tree, request, fields_, plan_.data);
+    const Cluster& cluster = plan_.clusters.emplace_back(std::move(planned));
+    for (const Shape* shape : cluster.shapes) {
+      if (!cluster.masked) clusters_[shape] = &cluster;
+    }
+    return cluster;
   }
 
   std::optional<Sample> nested_cluster(const Shape& shape, const Query& query) {
-    if (!nested_.contains(&shape)) {
+    if (!clusters_.contains(&shape)) {
       if (options_.self_contained || (!options_.optimize && shapes_.size() <= most_shapes_as_code)) return std::nullopt;
       const Tree* tree = large_tree(shape);
       if (tree == nullptr || (options_.optimize && mostly_moves(*tree) && tree->leaves <= most_rows_as_code))
         return std::nullopt;
-      nested_[&shape] = &add_cluster(shape, {.reach = scene_.shading_reach});
+      add_cluster(*tree, false, 1);
     }
-    return nested_.at(&shape)->call(query);
+    return clusters_.at(&shape)->call(shape, query);
+  }
+
+  /// Whether a part is a still tree of shapes that only moves as a whole.
+  bool is_rigid(const Part& part) {
+    const Tree* tree = is_still(part) || part.has_solved_floor ? nullptr : tree_of(*part.placed.shape);
+    return tree != nullptr && tree->leaves >= fewest_in_rigid && part.bound.swept().is_bounded() && !any_moves(*tree);
+  }
+
+  static bool is_still(const Part& part) {
+    return part.placed.placement.is_constant() && part.placed.enabled.is(1) && !part.has_solved_floor;
   }
 
   void group_parts() {
-    std::vector<Part> small;
-    std::vector<Part> still;
+    std::vector<Part> small = parts_;
     std::vector<Part> large;
-    for (const Part& part : parts_) {
-      const Tree* tree = large_tree(*part.placed.shape);
-      const bool is_fixed = part.placed.placement.is_constant() && part.placed.enabled.is(1) && !part.has_solved_floor;
-      if (tree == nullptr ||
-          (options_.self_contained && (tree->leaves > most_rows_as_code || (knob("GUARD", 0) > 0)))) {
-        small.push_back(part);
-      } else {
-        (is_fixed && !options_.self_contained && !mostly_moves(*tree) ? still : large).push_back(part);
+    std::vector<Part> united;
+    move_if(small, large, [&](const Part& part) { return large_tree(*part.placed.shape) != nullptr; });
+    if (!options_.self_contained) {
+      move_if(large, united,
+              [&](const Part& part) { return is_still(part) && !mostly_moves(*large_tree(*part.placed.shape)); });
+      const bool is_much =
+          small.size() > most_still_parts || primitives_as_code(small) > knob("CODE", most_primitives_in_parts);
+      if (is_much) {
+        move_if(small, united, [](const Part& part) {
+          return is_still(part) && part.outer.is_constant() && part.outer.swept().is_bounded();
+        });
       }
-    }
-    if (!options_.self_contained &&
-        (small.size() > most_still_parts || primitives_as_code(small) > most_primitives_in_parts) &&
-        (knob("MERGE", 1) > 0)) {
-      move_if(small, still, [](const Part& part) {
-        return part.outer.is_constant() && part.outer.swept().is_bounded() && !part.has_solved_floor;
-      });
+      if (is_much || large.size() > 1) share_grid_code(small, large);
     }
     if (large.size() > most_masked_groups) move_if(large, small, [](const Part&) { return true; });
-    if (small.size() > Group::most_parts)
-      move_if(small, still, [](const Part& part) { return !part.has_solved_floor; });
-    if (!still.empty()) large.insert(large.begin(), unite(still));
+    if (small.size() > Group::most_parts) {
+      move_if(small, united,
+              [&](const Part& part) { return !part.has_solved_floor && !clusters_.contains(part.placed.shape); });
+    }
+    if (!united.empty()) large.insert(large.begin(), unite(united));
 
     for (std::size_t first = 0; first < small.size(); first += Group::most_parts) {
       add_group(std::span(small).subspan(first, std::min(small.size() - first, Group::most_parts)), nullptr);
@@ -176,7 +202,26 @@ class Planner {
     for (const Part& part : large) add_large_part(part);
   }
 
-  static void move_if(std::vector<Part>& from, std::vector<Part>& to, bool (*is_moved)(const Part&)) {
+  /// Gives each rigid part a grid in its own space. They all run the same code, so they count as small.
+  void share_grid_code(std::vector<Part>& small, std::vector<Part>& large) {
+    move_if(large, small, [&](const Part& part) { return is_rigid(part); });
+    std::vector<const Shape*> roots;
+    double scale = far_away;
+    for (const Part& part : small) {
+      if (!is_rigid(part)) continue;
+      if (std::ranges::count(roots, part.placed.shape) == 0) roots.push_back(part.placed.shape);
+      scale = std::min(scale, least_scale(part));
+    }
+    if (roots.size() > 1) add_cluster(Tree(roots, shapes_, expands_shared_), false, scale);
+  }
+
+  [[nodiscard]] double least_scale(const Part& part) const {
+    const Value scale = part.placed.placement.least_scale;
+    return std::max(scale.range().low, shapes_.at_defaults(scale)[0].low / 4);
+  }
+
+  static void move_if(std::vector<Part>& from, std::vector<Part>& to,
+                      const std::function<bool(const Part&)>& is_moved) {
     std::ranges::copy_if(from, std::back_inserter(to), is_moved);
     std::erase_if(from, is_moved);
   }
@@ -199,15 +244,9 @@ class Planner {
   }
 
   void add_large_part(const Part& part) {
-    const Shape& shape = *part.placed.shape;
-    const Tree* tree = large_tree(shape);
-    if (tree == nullptr || (options_.self_contained && (tree->leaves > most_rows_as_code || (knob("GUARD", 0) > 0))))
-      return add_group({&part, 1}, nullptr);
-    const double scale = std::max(part.placed.placement.least_scale.range().low,
-                                  shapes_.at_defaults(part.placed.placement.least_scale)[0].low / 4);
-    const Cluster& cluster = add_cluster(shape, {.has_ray = true, .reach = scene_.shading_reach / scale});
-    if (!cluster.masked) nested_[&shape] = &cluster;
-    add_group({&part, 1}, cluster.masked ? &cluster : nullptr);
+    const Tree* tree = large_tree(*part.placed.shape);
+    const Cluster* cluster = tree != nullptr ? &add_cluster(*tree, true, least_scale(part)) : nullptr;
+    add_group({&part, 1}, cluster != nullptr && cluster->masked ? cluster : nullptr);
   }
 
   void add_group(std::span<const Part> parts, const Cluster* masked) {
@@ -230,7 +269,13 @@ class Planner {
     const Value eye = scene_.camera.position;
     if (!scene_.camera.is_orthographic.is(0)) return true;
     const auto is_above = [&](const Plane& plane) { return (dot(plane.gradient, eye) + plane.offset).range().low > 0; };
-    const auto is_outside = [&](const Part& part) { return part.outer.least_distance(eye).range().low > 0; };
+    Fields plain(values_, shapes_, false, [](const Shape&, const Query&) { return std::nullopt; });
+    const auto is_outside = [&](const Part& part) {
+      constexpr double most_evaluated = 1000;
+      if (part.outer.least_distance(eye).range().low > 0) return true;
+      if (part.placed.shape->primitives > most_evaluated) return false;
+      return range_with(plain.sample(part.placed, {eye, eye[0]})[0], {{values_.object_point(), eye->range}})[0].low > 0;
+    };
     return !std::ranges::all_of(plan_.planes, is_above) || !std::ranges::all_of(parts_, is_outside);
   }
 
@@ -242,7 +287,7 @@ class Planner {
   bool expands_shared_ = false;
   std::vector<Part> parts_;
   std::map<const Shape*, Tree> trees_;
-  std::map<const Shape*, const Cluster*> nested_;
+  std::map<const Shape*, const Cluster*> clusters_;
   std::set<std::string> names_;
   Plan plan_;
 };

@@ -203,6 +203,7 @@ Pruned Pruner::prune(const Cube& cube, const Selection& candidates, Workspace& w
 
 Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::uint64_t lanes) const {
   Selection kept;
+  kept.reserve(candidates.size());
   std::uint32_t dropped_until = 0;
   for (std::size_t place = 0; place < candidates.size(); ++place) {
     if (candidates[place] < dropped_until) continue;
@@ -212,7 +213,18 @@ Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::u
       dropped_until = tree_.operands[candidates[place]].end;
     }
   }
-  return kept;
+
+  // A group that is all that is left of a fold takes the fold's place, which keeps long edit lists shallow.
+  Selection shallow;
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const Tree::Operand& operand = tree_.operands[kept[i]];
+    if (!operand.is_leaf && i > 0 && !tree_.operands[kept[i - 1]].is_leaf) {
+      const auto after = std::ranges::lower_bound(kept, operand.end);
+      if (after == kept.end() || *after >= tree_.operands[kept[i - 1]].end) continue;
+    }
+    shallow.push_back(kept[i]);
+  }
+  return shallow;
 }
 
 double Pruner::cost(const Selection& candidates) const {

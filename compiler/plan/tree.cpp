@@ -77,11 +77,15 @@ void set_slack(std::vector<Tree::Operand>& operands, std::uint32_t begin, std::u
 
 }  // namespace
 
-Tree::Tree(const Shape& root, const Shapes& shapes, bool expands_shared) {
-  Values& values = *root.reach->owner;
-  const Placed whole = {&root, Placement::identity(values), values.constant(1)};
-  Flattener(*this, shapes, expands_shared).add_operands(whole, {.is_outermost = true}, true, 0);
-  set_slack(operands, 0, static_cast<std::uint32_t>(operands.size()), values.constant(0));
+Tree::Tree(std::span<const Shape* const> root_shapes, const Shapes& shapes, bool expands_shared) {
+  for (const Shape* root : root_shapes) {
+    Values& values = *root->reach->owner;
+    const auto begin = static_cast<std::uint32_t>(operands.size());
+    const Placed whole = {root, Placement::identity(values), values.constant(1)};
+    Flattener(*this, shapes, expands_shared).add_operands(whole, {.is_outermost = true}, true, 0);
+    roots.push_back({root, begin, static_cast<std::uint32_t>(operands.size())});
+    set_slack(operands, begin, roots.back().end, values.constant(0));
+  }
 }
 
 std::vector<Instruction> to_instructions(const Tree& tree, const Selection& selection, bool keeps_total) {

@@ -32,9 +32,17 @@ struct Tree {
   static constexpr int deepest_stack = 6;
 
   /// `expands_shared` opens shapes that are used several times, which may multiply the leaves.
-  Tree(const Shape& root, const Shapes& shapes, bool expands_shared);
+  Tree(std::span<const Shape* const> root_shapes, const Shapes& shapes, bool expands_shared);
+
+  /// Several roots share their code, and nothing else.
+  struct Root {
+    const Shape* shape;
+    std::uint32_t begin;
+    std::uint32_t end;
+  };
 
   std::vector<Operand> operands;
+  std::vector<Root> roots;
   int leaves = 0;
 };
 

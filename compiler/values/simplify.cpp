@@ -21,7 +21,9 @@ bool is_always_true(Value condition) {
 
 Value simplify_arithmetic(Op op, Value a, Value b) {
   switch (op) {
-    case Op::add: return a.is(0) ? b : b.is(0) ? a : Value{};
+    case Op::add:
+      if (a->op == Op::negate && a->operands[0] == b) return a->owner->constant(0);
+      return a.is(0) ? b : b.is(0) ? a : Value{};
     case Op::subtract: return b.is(0) ? a : a.is(0) ? -b : a == b ? a->owner->constant(0) : Value{};
     case Op::multiply: return a.is(1) ? b : b.is(1) ? a : a.is(-1) ? -b : b.is(-1) ? -a : Value{};
     default: break;

@@ -8,8 +8,6 @@
 namespace raygraph {
 namespace {
 
-constexpr int format_version = 1;
-
 // Gives false if the rest of the file may mean something else.
 bool check_version(const Json& root, Reporter& reporter) {
   const Json* version = root.find("raygraph");
@@ -21,7 +19,8 @@ bool check_version(const Json& root, Reporter& reporter) {
                  fmt::format("this graph has format version {}, and this raygraph reads version {}; upgrade raygraph",
                              version->number, format_version));
     return false;
-  } else if (version->number != format_version && version->text != std::to_string(format_version)) {
+  } else if (version->is(Json::Kind::number) ? version->number != format_version
+                                             : version->text != std::to_string(format_version)) {
     reporter.add(version->offset, {}, {}, fmt::format("the format version must be {}", format_version));
   }
   return true;

@@ -153,7 +153,9 @@ class Lowerer {
     if ((op == Op::divide || op == Op::mod) && scope_.guards_division) {
       Value& divisor = arguments[1];
       for (int i = 0; i < divisor.width(); ++i) {
-        if (divisor.is_constant() && divisor.number(i) == 0) return fail(token.offset, "this divides by zero");
+        const bool is_zero =
+            divisor[i].is_constant() && divisor[i].range().magnitude() < std::numeric_limits<float>::min();
+        if (is_zero) return fail(token.offset, "this divides by zero");
       }
       constexpr double tiny = 1e-12;
       if (!divisor.is_constant()) divisor = select(less(abs(divisor), tiny), tiny, divisor);

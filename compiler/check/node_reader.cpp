@@ -11,14 +11,23 @@ namespace {
 std::string unknown_input(const NodeType& type, const std::string& key) {
   std::vector<std::string> names;
   for (const InputType& input : type.inputs) names.push_back(input.name);
-  const std::string hint = near_miss(key, names);
-  return fmt::format("{} has no such input{}", type.name,
-                     hint.empty() ? fmt::format("; it has {}", fmt::join(names, ", ")) : hint);
+  return fmt::format("{} has no such input{}", type.name, near_miss_or_list(key, names, "it has"));
 }
 
-// What an input's nodes must be: a list of `shapes` holds a `shape` at each place.
-std::string wanted_product(const InputType& input) {
-  return input.is_list() ? input.type.substr(0, input.type.size() - 1) : input.type;
+std::string missing_type(std::string_view product) {
+  std::vector<std::string> names;
+  for (const auto& [name, type] : node_types()) {
+    if (type.product() == product) names.push_back(quote(name));
+  }
+  return fmt::format("a node needs a \"type\", such as {}", product == "shape" ? "\"sphere\"" : names.back());
+}
+
+// Why a fixed number cannot stand at an input; nothing if it can.
+std::string range_problem(double number, const InputType& input) {
+  if (input.min == 0 && number < 0) return fmt::format("it cannot be negative, but is {}", number);
+  if (input.min && number < *input.min) return fmt::format("it must be at least {}, but is {}", *input.min, number);
+  if (input.max && number > *input.max) return fmt::format("it must be at most {}, but is {}", *input.max, number);
+  return {};
 }
 
 }  // namespace
@@ -36,6 +45,12 @@ NodeReader::NodeReader(Graph& graph, Reporter& reporter, std::span<const Json> n
     }
     names_.push_back(member.key);
   }
+}
+
+// Each search reads every name, which would take minutes for a large graph whose names are all wrong.
+std::span<const std::string> NodeReader::names_to_suggest() const {
+  constexpr std::size_t most_searches = 100;
+  return reporter_.size() < most_searches ? std::span(names_) : std::span<const std::string>();
 }
 
 void NodeReader::fail(std::size_t offset, const Site& site, std::string message) {
@@ -71,36 +86,32 @@ const Node* NodeReader::follow(Named& named, std::size_t offset, const Site& sit
   return named.node;
 }
 
-const NodeType* NodeReader::read_type(const Json& json, const Node& node) {
+const NodeType* NodeReader::read_type(const Json& json, const Node& node, std::string_view product) {
   const Json* name = json.find("type");
   if (name == nullptr || !name->is(Json::Kind::string)) {
     const auto misspelt = std::ranges::find_if(
         json.items, [](const Json& member) { return !near_miss(member.key, std::array{std::string("type")}).empty(); });
     const bool has_typo = name == nullptr && misspelt != json.items.end();
-    reporter_.add(has_typo ? misspelt->key_offset : json.offset, node.label(), {},
-                  has_typo ? fmt::format("unknown key {}; did you mean \"type\"?", quote(misspelt->key))
-                           : "a node needs a \"type\", such as \"sphere\"");
+    reporter_.add(
+        has_typo ? misspelt->key_offset : json.offset, node.label(), {},
+        has_typo ? fmt::format("unknown key {}; did you mean \"type\"?", quote(misspelt->key)) : missing_type(product));
     return nullptr;
   }
   const auto found = node_types().find(name->text);
   if (found != node_types().end() && found->second.role != Role::settings) return &found->second;
-  std::vector<std::string> known;
-  for (const auto& [key, type] : node_types()) {
-    if (type.role != Role::settings) known.push_back(key);
-  }
-  const std::string hint = near_miss(name->text, known);
-  reporter_.add(
-      name->offset, node.label(), {},
-      fmt::format("unknown type {}{}", quote(name->text), hint.empty() ? "; `raygraph nodes` lists them" : hint));
+  reporter_.add(name->offset, node.label(), {},
+                found == node_types().end()
+                    ? unknown_type(name->text, false)
+                    : fmt::format("{} is not a node; write its inputs in place, with no \"type\"", quote(name->text)));
   return nullptr;
 }
 
-const Node* NodeReader::read_node(const Json& json, Node node) {
+const Node* NodeReader::read_node(const Json& json, Node node, std::string_view product) {
   if (!json.is(Json::Kind::object)) {
     reporter_.add(json.offset, node.label(), {}, fmt::format("expected an object, not {}", json.describe()));
     return nullptr;
   }
-  if (node.type == nullptr) node.type = read_type(json, node);
+  if (node.type == nullptr) node.type = read_type(json, node, product);
   node.offset = json.offset;
   Node& stored = graph_.nodes.emplace_back(std::move(node));
   if (stored.type != nullptr && depth_ <= max_node_depth) {
@@ -125,6 +136,11 @@ void NodeReader::read_inputs(Node& node, const Json& object) {
     if (const std::optional<std::size_t> index = type.find_input(member.key)) {
       node.is_given[*index] = true;
       read_input(member, {node, type.inputs[*index]}, *index);
+    } else if (type.name == "scene" && member.key == "effects") {
+      if (member.is(Json::Kind::array) && member.items.empty()) continue;
+      reporter_.add(
+          member.key_offset, node.label(), member.key,
+          "this version of raygraph has no effects (volumes, fog, caustics); remove them to draw the surface");
     } else {
       reporter_.add(member.key_offset, node.label(), member.key, unknown_input(type, member.key));
     }
@@ -140,12 +156,14 @@ void NodeReader::read_inputs(Node& node, const Json& object) {
     const Value result = run_body(graph_.values, type, node.bindings()).at("result");
     node.result = graph_.values.name(result, node.identifier() + "_value");
   }
-  if (type.name == "bounds" && is_whole) check_bounds(node);
+  if (type.find_input("min") && type.find_input("max")) check_corners(node);
 }
 
-void NodeReader::check_bounds(const Node& bounds) {
-  if (greatest(bounds.value("min") - bounds.value("max")).range().low > 0) {
-    reporter_.add(bounds.offset, bounds.label(), "min", "min must not be above max on any axis");
+void NodeReader::check_corners(const Node& node) {
+  const Value low = node.value("min");
+  const Value high = node.value("max");
+  if (low && high && low.width() == 3 && greatest(low - high).range().low > 0) {
+    reporter_.add(node.offset, node.label(), "min", "min must not be above max on any axis");
   }
 }
 
@@ -174,22 +192,22 @@ bool NodeReader::check_product(const Node* node, const std::string& wanted, std:
 }
 
 const Node* NodeReader::read_link(const Json& json, const Site& site, std::string place) {
-  const std::string wanted = site.input.width() ? "value" : wanted_product(site.input);
-  const auto settings = node_types().find(wanted);
+  const std::string wanted = site.input.product();
   const Node* node = nullptr;
-  if (settings != node_types().end() && settings->second.role == Role::settings) {
+  if (const NodeType* settings = site.input.settings()) {
     // `"shadow": true` asks for the defaults, and `false` for none.
     const bool is_switch = json.is(Json::Kind::boolean) && site.node.type->role == Role::light;
     if (is_switch) return json.number != 0 ? &graph_.add_default(wanted) : nullptr;
-    return read_node(json, {.type = &settings->second, .name = std::move(place), .parent = &site.node});
+    return read_node(json, {.type = settings, .name = std::move(place), .parent = &site.node});
   }
   if (json.is(Json::Kind::object)) {
-    node = read_node(json, {.name = std::move(place), .parent = &site.node});
+    node = read_node(json, {.name = std::move(place), .parent = &site.node}, wanted);
     if (node != nullptr) site.node.height = std::max(site.node.height, node->height + 1);
   } else if (!json.is(Json::Kind::string)) {
     fail(json.offset, site, fmt::format("expected a {} or its name, not {}", wanted, json.describe()));
   } else if (const auto named = named_.find(json.text); named == named_.end()) {
-    fail(json.offset, site, fmt::format("unknown name {}{}", quote(json.text), near_miss(json.text, names_)));
+    fail(json.offset, site,
+         fmt::format("unknown name {}{}", quote(json.text), near_miss(json.text, names_to_suggest())));
   } else if (named->second.json == nullptr) {
     fail(json.offset, site, fmt::format("expected a {}, but {} is a parameter", wanted, quote(json.text)));
   } else {
@@ -201,6 +219,9 @@ const Node* NodeReader::read_link(const Json& json, const Site& site, std::strin
 Value NodeReader::read_value(const Json& json, const Site& site) {
   switch (json.kind) {
     case Json::Kind::boolean:
+      if (site.input.takes_booleans()) return graph_.values.constant(json.number);
+      fail(json.offset, site, "expected a number, not true or false");
+      return {};
     case Json::Kind::number: return graph_.values.constant(json.number);
     case Json::Kind::string: return read_text(json, site);
     case Json::Kind::array: return read_vector(json, site);
@@ -253,16 +274,17 @@ Value NodeReader::read_text(const Json& json, const Site& site) {
   if (const std::optional<Value> named = named_value(json.text, json.offset, site)) return *named;
   if (json.text.starts_with('#')) {
     const auto color = parse_color(json.text);
-    if (!color) fail(json.offset, site, fmt::format("a colour is written \"#rrggbb\", not {}", quote(json.text)));
+    if (!color) fail(json.offset, site, bad_color(json.text));
     return color ? graph_.values.constant(*color) : Value{};
   }
   const std::size_t start = json.offset + 1;
   const Expression expression = parse_expression(json.text);
+  std::string hint = typography_hint(json.text);
   // A name with spaces or signs in it, misspelt, is no expression.
-  const std::string hint = expression.error.empty() ? "" : near_miss(json.text, names_);
+  if (hint.empty() && !expression.error.empty()) hint = near_miss(json.text, names_to_suggest());
   const Scope scope = {
       .find = [&](const Token& token) { return named_value(token.text, start + token.offset, site); },
-      .names = [&] { return names_; },
+      .names = [&] { return std::vector(names_to_suggest().begin(), names_to_suggest().end()); },
       .report = [&](std::size_t offset, const std::string& message) { fail(start + offset, site, message + hint); },
       .guards_division = true};
   return lower(graph_.values, expression, scope);
@@ -286,14 +308,11 @@ Value NodeReader::fit(Value value, std::size_t offset, const Site& site) {
         return refuse("this is too large for a float");
     }
   }
-  for (int i = 0; value.is_constant() && i < value.width(); ++i) {
-    const double number = value.number(i);
-    if (input.min == 0 && number < 0) return refuse(fmt::format("it cannot be negative, but is {}", number));
-    if (number < input.min.value_or(number))
-      return refuse(fmt::format("it must be at least {}, but is {}", *input.min, number));
-    if (number > input.max.value_or(number))
-      return refuse(fmt::format("it must be at most {}, but is {}", *input.max, number));
+  for (int i = 0; (input.min || input.max) && i < value.width(); ++i) {
+    std::string problem = value[i].is_constant() ? range_problem(value[i].number(), input) : "";
+    if (!problem.empty()) return refuse(std::move(problem));
   }
+  if (input.kind == "direction" && value.is(0)) return refuse("a direction cannot be zero");
   if (input.min) value = max(value, *input.min);
   if (input.max) value = min(value, *input.max);
   return wanted > 1 ? widen(value, wanted) : value;

@@ -32,9 +32,10 @@ class NodeReader {
     bool is_default = false;  ///< A default's expression sees no names of the graph.
   };
 
+  [[nodiscard]] std::span<const std::string> names_to_suggest() const;
   void fail(std::size_t offset, const Site& site, std::string message);
-  const Node* read_node(const Json& json, Node node);
-  const NodeType* read_type(const Json& json, const Node& node);
+  const Node* read_node(const Json& json, Node node, std::string_view product = "shape");
+  const NodeType* read_type(const Json& json, const Node& node, std::string_view product);
   const Node* follow(Named& named, std::size_t offset, const Site& site);
   void read_input(const Json& json, const Site& site, std::size_t index);
   const Node* read_link(const Json& json, const Site& site, std::string place);
@@ -44,7 +45,7 @@ class NodeReader {
   Value read_text(const Json& json, const Site& site);
   std::optional<Value> named_value(const std::string& name, std::size_t offset, const Site& site);
   Value fit(Value value, std::size_t offset, const Site& site);
-  void check_bounds(const Node& bounds);
+  void check_corners(const Node& node);
 
   Graph& graph_;
   Reporter& reporter_;

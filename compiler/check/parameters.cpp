@@ -23,7 +23,8 @@ std::vector<float> numbers_of(const Json& json) {
   if (json.is(Json::Kind::string)) {
     if (const auto color = parse_color(json.text)) return {color->begin(), color->end()};
     const char* end = json.text.data() + json.text.size();
-    if (json.text.empty() || std::from_chars(json.text.data(), end, number).ptr != end) return {};
+    const auto [stop, error] = std::from_chars(json.text.data(), end, number);
+    if (error != std::errc() || stop != end) return {};
   } else if (!json.is(Json::Kind::number) && !json.is(Json::Kind::boolean)) {
     return {};
   }
@@ -95,19 +96,24 @@ class ParameterReader {
     const Json* member = json_.find(key);
     if (member == nullptr) return {};
     std::vector<float> found = numbers_of(*member, parameter_.components);
-    if (found.empty()) fail(*member, key, "expected " + describe_components(parameter_.components));
-    return found;
+    if (!found.empty()) return found;
+    const bool is_bad_color = member->text.starts_with('#') && !parse_color(member->text);
+    fail(*member, key,
+         is_bad_color ? bad_color(member->text)
+                      : fmt::format("expected {}, not {}", describe_components(parameter_.components),
+                                    excerpt(to_json_text(*member))));
+    return {};
   }
 
   void read_kind(const Json& default_value) {
     std::string& kind = parameter_.kind = text("kind");
     if (kind.empty()) {
-      kind = default_value.is(Json::Kind::boolean) ? "boolean" : parse_color(default_value.text) ? "color" : "number";
+      kind = default_value.is(Json::Kind::boolean) ? "boolean"
+             : default_value.text.starts_with('#') ? "color"
+                                                   : "number";
     } else if (std::ranges::count(parameter_kinds(), kind) == 0) {
-      const std::string hint = near_miss(kind, parameter_kinds());
       fail(*json_.find("kind"), "kind",
-           fmt::format("unknown kind {}{}", quote(kind),
-                       hint.empty() ? fmt::format("; the kinds are {}", fmt::join(parameter_kinds(), ", ")) : hint));
+           fmt::format("unknown kind {}{}", quote(kind), near_miss_or_list(kind, parameter_kinds(), "the kinds are")));
     }
     const int given = std::clamp(static_cast<int>(numbers_of(default_value).size()), 1, 4);
     const bool has_three = kind == "color" || kind == "point" || kind == "direction";
@@ -175,12 +181,17 @@ std::optional<std::array<double, 3>> parse_color(std::string_view text) {
   return std::array{linear(16), linear(8), linear(0)};
 }
 
+std::string bad_color(std::string_view text) {
+  return fmt::format("a colour is written \"#rrggbb\", not {}", quote(text));
+}
+
 void report_unknown_keys(const Json& object, const std::vector<std::string>& known, const std::string& owner,
                          Reporter& reporter) {
   for (const Json& member : object.items) {
     if (std::ranges::count(known, member.key) > 0) continue;
-    reporter.add(member.key_offset, owner, {},
-                 fmt::format("unknown key {}{}", quote(member.key), near_miss(member.key, known)));
+    reporter.add(
+        member.key_offset, owner, {},
+        fmt::format("unknown key {}{}", quote(member.key), near_miss_or_list(member.key, known, "the keys here are")));
   }
 }
 

@@ -90,6 +90,15 @@ std::optional<int> InputType::width() const {
   return found != names.end() ? std::optional(static_cast<int>(found - names.begin())) : std::nullopt;
 }
 
+std::string InputType::product() const {
+  return width() ? "value" : is_list() ? type.substr(0, type.size() - 1) : type;
+}
+
+const NodeType* InputType::settings() const {
+  const auto found = node_types().find(type);
+  return found != node_types().end() && found->second.role == Role::settings ? &found->second : nullptr;
+}
+
 std::string NodeType::product() const {
   if (role == Role::settings) return name;
   return std::string(is_shape() ? "shape" : role_names.at(static_cast<std::size_t>(role)));
@@ -103,6 +112,15 @@ std::optional<std::size_t> NodeType::find_input(std::string_view input) const {
 const std::map<std::string, NodeType, std::less<>>& node_types() {
   static const auto types = read_node_types();
   return types;
+}
+
+std::string unknown_type(std::string_view name, bool offers_settings) {
+  std::vector<std::string> known;
+  for (const auto& [key, type] : node_types()) {
+    if (offers_settings || type.role != Role::settings) known.push_back(key);
+  }
+  const std::string hint = near_miss(name, known);
+  return fmt::format("unknown type {}{}", quote(name), hint.empty() ? "; `raygraph nodes` lists them" : hint);
 }
 
 }  // namespace raygraph

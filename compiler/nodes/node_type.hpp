@@ -18,6 +18,8 @@ enum class Role { primitive, combiner, modifier, material, light, value, setting
 /// What a combiner does wherever its operands are further apart than its `reach`.
 enum class Mode { unite, intersect, subtract };
 
+struct NodeType;
+
 struct InputType {
   std::string name;
   /// `number`, `vec2` to `vec4`, `any` of those, `shape`, `shapes`, `material`, `lights`, or the name of some settings.
@@ -34,6 +36,12 @@ struct InputType {
   /// 1 to 4; 0 for `any`; none for an input that takes nodes.
   [[nodiscard]] std::optional<int> width() const;
   [[nodiscard]] bool is_list() const { return type == "shapes" || type == "lights"; }
+  /// Whether `true` and `false` make sense as literals.
+  [[nodiscard]] bool takes_booleans() const { return kind == "boolean" || type == "any"; }
+  /// What its nodes must give: a list of `shapes` holds a `shape` at each place.
+  [[nodiscard]] std::string product() const;
+  /// The settings that it takes, or null.
+  [[nodiscard]] const NodeType* settings() const;
 };
 
 /// `name = expression`, `for name in expression` or `end`.
@@ -64,6 +72,9 @@ struct NodeType {
 
 /// Every built-in node and settings object, by name.
 const std::map<std::string, NodeType, std::less<>>& node_types();
+
+/// The message for a name that is no type, with its near miss.
+std::string unknown_type(std::string_view name, bool offers_settings);
 
 struct NodeFile {
   std::string_view category;

@@ -44,9 +44,10 @@ class Parser {
   explicit Parser(std::string_view text) : text_(text) {}
 
   Expression parse() {
+    if (peek() == '\0' && at_ == text_.size()) fail("this is empty; expected a number, a name or an expression");
     conditional();
     if (peek() == ',') fail("a comma cannot stand here; write a decimal point, or vec3(x, y, z) for a vector");
-    if (peek() == '^') fail("there is no ^ operator; write pow(x, y)");
+    if (peek() == ')') fail("this bracket closes nothing");
     if (at_ < text_.size()) fail(fmt::format("expected an operator before {}", quote(text_.substr(at_))));
     return std::move(result_);
   }
@@ -98,6 +99,9 @@ class Parser {
   void binary(int least_precedence) {
     unary();
     for (peek();; peek()) {
+      const std::string_view two = text_.substr(at_, 2);
+      if (two == "**" || (two.starts_with('^') && two != "^^"))
+        return fail("there is no power operator; write pow(x, y)");
       const auto* next =
           std::ranges::find_if(binaries, [&](Binary b) { return text_.substr(at_).starts_with(b.text); });
       if (next == binaries.end() || next->precedence < least_precedence) return;
@@ -151,7 +155,7 @@ class Parser {
   void primary() {
     const char first = peek();
     const std::size_t offset = at_;
-    if (is_digit(first) || first == '.') return number();
+    if (is_digit(first) || (first == '.' && at_ + 1 < text_.size() && is_digit(text_[at_ + 1]))) return number();
     if (accept('(')) {
       nested(&Parser::conditional);
       return expect(')');
@@ -178,5 +182,14 @@ class Parser {
 }  // namespace
 
 Expression parse_expression(std::string_view text) { return Parser(text).parse(); }
+
+std::string typography_hint(std::string_view text) {
+  constexpr std::array<std::array<std::string_view, 2>, 8> signs = {
+      {{"–", "-"}, {"—", "-"}, {"−", "-"}, {"×", "*"}, {"·", "*"}, {"÷", "/"}, {"π", "pi"}, {"\xC2\xA0", " "}}};
+  for (const auto& [sign, plain] : signs) {
+    if (text.find(sign) != std::string_view::npos) return fmt::format("; write a plain \"{}\" for \"{}\"", plain, sign);
+  }
+  return {};
+}
 
 }  // namespace raygraph

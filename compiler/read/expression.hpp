@@ -29,4 +29,7 @@ constexpr int max_expression_depth = 256;
 
 Expression parse_expression(std::string_view text);
 
+/// An ending for a problem's message, if the text has a sign that word processors put in place of a plain one.
+std::string typography_hint(std::string_view text);
+
 }  // namespace raygraph

@@ -9,6 +9,15 @@
 namespace raygraph {
 namespace {
 
+// For text that starts no JSON token.
+std::string explain_word(std::string_view rest) {
+  if (rest.starts_with("\xC2\xA0")) return "this is a no-break space; write a plain one";
+  const std::string word = excerpt(rest.substr(0, rest.find_first_of(" \t\r\n,:]}\"")));
+  if (rest[0] == '.' || rest[0] == '+')
+    return fmt::format("{} is not a JSON number; start with a digit or a minus sign", word);
+  return fmt::format("{} is not a finite number, true or false; keys, names and expressions need double quotes", word);
+}
+
 /// Builds the tree. The parser's events carry no positions, so this follows along in the text, token by token.
 class Builder final : public nlohmann::json_sax<nlohmann::json> {
  public:
@@ -51,14 +60,27 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
     if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") || text_.substr(0, 2).find('\0') < 2) {
       return "the file is UTF-16; save it as UTF-8";
     }
-    if (rest.empty())
-      return open_.empty() ? "the file is empty; a graph needs \"raygraph\" and \"scene\"" : "the file ends too early";
+    if (error.find("missing closing '*/'") != std::string_view::npos) return "a /* comment is never closed";
+    if (rest.empty() && open_.empty() && gap.find_first_of(",:") == std::string_view::npos) {
+      return "the file is empty; a graph needs \"raygraph\" and \"scene\"";
+    }
+    if (rest.empty() && !open_.empty()) return "the file ends too early; a closing bracket is missing";
+    if (rest.starts_with("```")) return "remove this Markdown fence; the file must hold only the graph";
+    if (open_.empty() && !root.is(Json::Kind::null))
+      return "the graph has ended before this; look for a stray closing bracket";
+    if (rest.empty()) return "a graph starts with {";
     if (rest.starts_with("“") || rest.starts_with("”") || rest.starts_with('\''))
       return "write straight double quotes (\")";
     const bool has_comma = gap.find(',') != std::string_view::npos;
     if (has_comma && (rest[0] == '}' || rest[0] == ']')) return "remove the comma before this bracket";
     if (gap == "," && rest[0] >= '0' && rest[0] <= '9') return "write a decimal point here, not a comma";
     if (error.find("UTF-8") != std::string_view::npos) return "this text is not UTF-8; save the file as UTF-8";
+    if (error.find("number overflow") != std::string_view::npos) return "this number is too large for a float";
+    if (error.find("invalid literal") != std::string_view::npos) return explain_word(rest);
+    const bool starts_value = std::string_view("\"{[-0123456789").find(rest[0]) != std::string_view::npos;
+    const bool wanted_end = error.ends_with("expected '}'") || error.ends_with("expected ']'");
+    if (starts_value && wanted_end && !gap.empty() && gap.find(':') == std::string_view::npos)
+      return "a comma is missing before this";
     // The library's own prefix repeats the position, and its tail may hold any bytes.
     const std::size_t dash = error.find(" - ");
     error.remove_prefix(dash != std::string_view::npos ? dash + 3 : error.find("] ") + 2);

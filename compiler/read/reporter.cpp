@@ -83,14 +83,16 @@ Problems Reporter::locate(std::string_view file, std::string_view text) const {
   return problems;
 }
 
-std::string quote(std::string_view text) {
-  std::string quoted = "\"";
+std::string excerpt(std::string_view text) {
+  std::string shown;
   const std::size_t kept = character_start(text, longest_quote);
   for (const char byte : text.substr(0, kept)) {
-    quoted += is_control(byte) ? fmt::format("\\u{:04x}", int{byte}) : std::string(1, byte);
+    shown += is_control(byte) ? fmt::format("\\u{:04x}", int{byte}) : std::string(1, byte);
   }
-  return quoted + (kept < text.size() ? "...\"" : "\"");
+  return kept < text.size() ? shown + "..." : shown;
 }
+
+std::string quote(std::string_view text) { return '"' + excerpt(text) + '"'; }
 
 std::string near_miss(std::string_view word, std::span<const std::string> candidates) {
   if (word.size() > longest_quote) return {};
@@ -104,6 +106,11 @@ std::string near_miss(std::string_view word, std::span<const std::string> candid
     }
   }
   return best != nullptr ? fmt::format("; did you mean {}?", quote(*best)) : "";
+}
+
+std::string near_miss_or_list(std::string_view word, std::span<const std::string> candidates, std::string_view lead) {
+  const std::string hint = near_miss(word, candidates);
+  return hint.empty() ? fmt::format("; {} {}", lead, fmt::join(candidates, ", ")) : hint;
 }
 
 std::string to_text(const Problem& problem) {

@@ -53,7 +53,7 @@ TEST(ShadertoyTarget, IsWholeAndHasParametersAtTheirDefaults) {
   const CompileResult result = compile_graph("ball.json", graph, {.targets = {"shadertoy"}});
   ASSERT_EQ(text_of(result.problems), "");
   const std::string& source = result.bundle->files.at("ball.shadertoy.glsl");
-  EXPECT_THAT(source, AllOf(HasSubstr("inputs.size = 0.7;"), Not(HasSubstr("uniform")), Not(HasSubstr("#version"))));
+  EXPECT_THAT(source, AllOf(HasSubstr("inputs.u_size = 0.7;"), Not(HasSubstr("uniform")), Not(HasSubstr("#version"))));
   const std::string page =
       "#version 300 es\nprecision highp float;\nuniform vec3 iResolution;\nuniform float iTime;\n" + source;
   EXPECT_EQ(text_of(validate_glsl("page", page, Stage::fragment)), "");

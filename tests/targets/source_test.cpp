@@ -104,10 +104,15 @@ TEST(Source, LiteralsReadBackExactly) {
   }
 }
 
-TEST(Source, IgnoresTheHostsLocale) {
+TEST(Cases, Case4OutputIgnoresTheHostsLocale) {
   const auto output = [] {
     Bundle bundle = bundle_of(small_core(awkward_numbers), target_names());
     bundle.files["manifest"] = to_json(manifest_from_json(to_json(bundle.manifest)));
+    const char* graph = R"({"raygraph": 1, "parameters": {"size": {"default": "0.25", "max": 1234.5}},
+      "scene": {"surface": {"type": "sphere", "radius": "size * 1.5 + 1e-9", "position": [273758.55, 0.5, 0]}}})";
+    CompileResult result = compile_graph("graph.json", graph, {.targets = target_names()});
+    EXPECT_EQ(text_of(result.problems), "");
+    if (result.bundle) bundle.files.merge(result.bundle->files);
     return bundle.files;
   };
   const auto plain = output();

@@ -1,16 +1,10 @@
 // `render`, `eval`, `bench` and `verify`, through the built program.
-#include <fmt/core.h>
-#include <gmock/gmock.h>
-#include <sys/wait.h>
-
-#include <cstdlib>
 #include <iterator>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
-#include "cli/support/files.hpp"
 #include "raygraph/picture.hpp"
+#include "tests/cli/program.hpp"
 #include "tests/verify/scenes.hpp"
 
 namespace raygraph::testing {
@@ -22,30 +16,14 @@ using ::testing::HasSubstr;
 constexpr const char* no_vulkan = "VK_ICD_FILENAMES=absent.json VK_DRIVER_FILES=absent.json ";
 constexpr const char* no_gl = "__EGL_VENDOR_LIBRARY_FILENAMES=absent.json ";
 
-class Commands : public ::testing::Test {
+class DrawingCommands : public ProgramTest {
  protected:
-  Commands() {
-    std::string pattern = ::testing::TempDir() + "raygraph-XXXXXX";
-    folder = mkdtemp(pattern.data());
+  DrawingCommands() {
     write("ramps.glsl", ramps_shader);
     write("ball.json", ball_graph);
   }
-  ~Commands() override { std::filesystem::remove_all(folder); }
 
-  void write(const std::string& file, const std::string& bytes) { cli::write_files({{folder / file, bytes}}, {}); }
-  std::string read(const std::string& file) { return cli::read_file(folder / file).value_or(""); }
   Picture picture(const std::string& file) { return decode_png(read(file)).value_or(Picture{}); }
-  nlohmann::json json() { return nlohmann::json::parse(out); }
-
-  /// Gives the exit status, and leaves the output in `out` and `err`.
-  int run(const std::string& arguments, const std::string& environment = "") {
-    const int status = std::system(
-        fmt::format("cd '{}' && {}'{}' {} >out 2>err", folder.string(), environment, RAYGRAPH_PROGRAM, arguments)
-            .c_str());
-    out = read("out");
-    err = read("err");
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
 
   void expect_failure(const std::string& arguments, int status, const std::string& message,
                       const std::string& environment = "") {
@@ -53,13 +31,9 @@ class Commands : public ::testing::Test {
     EXPECT_THAT(err, HasSubstr(message)) << arguments;
     EXPECT_FALSE(std::filesystem::exists(folder / "a.png")) << arguments;
   }
-
-  std::filesystem::path folder;
-  std::string out;
-  std::string err;
 };
 
-TEST_F(Commands, RenderDrawsUprightOnEveryPath) {
+TEST_F(DrawingCommands, RenderDrawsUprightOnEveryPath) {
   for (const char* path :
        {"", "--api vulkan", "--api gl", "--api gles", "--api vulkan --stage compute", "--api gl --stage compute"}) {
     ASSERT_EQ(run(fmt::format("render ramps.glsl -o a.png --size 2x2 --time 7 {}", path)), 0) << err;
@@ -68,7 +42,7 @@ TEST_F(Commands, RenderDrawsUprightOnEveryPath) {
   }
 }
 
-TEST_F(Commands, RenderLoadsWhatCompileWrote) {
+TEST_F(DrawingCommands, RenderLoadsWhatCompileWrote) {
   ASSERT_EQ(run("compile ball.json -t glsl -o built"), 0) << err;
   ASSERT_EQ(run("render built/ball.manifest.json -o loaded.png --size 48x27 --set size=1.5"), 0) << err;
   ASSERT_EQ(run("render ball.json -o direct.png --size 48x27 --set size=1.5 --api gl"), 0) << err;
@@ -79,7 +53,7 @@ TEST_F(Commands, RenderLoadsWhatCompileWrote) {
   expect_failure("render built/ball.manifest.json -o a.png --set size=big", 1, "only numbers");
 }
 
-TEST_F(Commands, RenderShowsEachViewDifferently) {
+TEST_F(DrawingCommands, RenderShowsEachViewDifferently) {
   std::set<std::vector<std::uint8_t>> pictures;
   for (const char* view : {"shaded", "depth", "normal", "steps"}) {
     ASSERT_EQ(run(fmt::format("render ball.json -o a.png --size 32x18 --view {}", view)), 0) << err;
@@ -88,7 +62,7 @@ TEST_F(Commands, RenderShowsEachViewDifferently) {
   EXPECT_EQ(pictures.size(), 4);
 }
 
-TEST_F(Commands, RenderRefusesBadInput) {
+TEST_F(DrawingCommands, RenderRefusesBadInput) {
   write("bad.glsl", "void mainImage(out vec4 c, in vec2 p) {\n  c = missing;\n}\n");
   write("bad.manifest.json", "{}");
   for (const char* size : {"0x4", "4", "4x", "4x4x4", "16385x1", "1.5x2", "99999999999x1"}) {
@@ -103,7 +77,7 @@ TEST_F(Commands, RenderRefusesBadInput) {
   expect_failure("render ramps.glsl -o ramps.glsl/a.png", 3, "cannot write");
 }
 
-TEST_F(Commands, OneApiIsEnoughAndNoneIsStatusThree) {
+TEST_F(DrawingCommands, OneApiIsEnoughAndNoneIsStatusThree) {
   const std::string neither = std::string(no_vulkan) + no_gl;
   expect_failure("render ramps.glsl -o a.png", 3, "no Vulkan device", neither);
   expect_failure("bench ramps.glsl", 3, "no OpenGL device", neither);
@@ -116,7 +90,7 @@ TEST_F(Commands, OneApiIsEnoughAndNoneIsStatusThree) {
   }
 }
 
-TEST_F(Commands, OnlyDrawingNeedsTheLoaders) {
+TEST_F(DrawingCommands, OnlyDrawingNeedsTheLoaders) {
   // Empty files in their place are as good as none.
   for (const char* library : {"libvulkan.so", "libvulkan.so.1", "libEGL.so.1", "libGL.so.1", "libOpenGL.so.0"}) {
     write(fmt::format("lib/{}", library), "");
@@ -127,7 +101,7 @@ TEST_F(Commands, OnlyDrawingNeedsTheLoaders) {
   EXPECT_THAT(err, HasSubstr("the Vulkan loader is not installed"));
 }
 
-TEST_F(Commands, EvalPrintsADistanceForEachPoint) {
+TEST_F(DrawingCommands, EvalPrintsADistanceForEachPoint) {
   write("points", "2 0.25 0\n\n+2\t4.25  0e0\r\n2 0.25 -1");
   for (const char* path : {"--api vulkan", "--api gl", "--optimize off"}) {
     ASSERT_EQ(run(fmt::format("eval ball.json --time 2 --set size=0.75 {} <points", path)), 0) << err;
@@ -137,20 +111,20 @@ TEST_F(Commands, EvalPrintsADistanceForEachPoint) {
   }
 }
 
-TEST_F(Commands, EvalNamesEveryBadLine) {
+TEST_F(DrawingCommands, EvalNamesEveryBadLine) {
   write("points", "0 0 0\n1 2\n1 2 x\n1 2 3 4\n1 2 inf\n");
   expect_failure("eval ball.json <points", 1, "three finite numbers");
   for (const int line : {2, 3, 4, 5}) EXPECT_THAT(err, HasSubstr(fmt::format("<stdin>:{}:", line)));
   EXPECT_EQ(out, "");
 }
 
-TEST_F(Commands, BenchReportsOneShaderAsAnObject) {
+TEST_F(DrawingCommands, BenchReportsOneShaderAsAnObject) {
   ASSERT_EQ(run("bench ramps.glsl --size 64x64 --json --api gl --stage compute"), 0) << err;
   EXPECT_NE(json().at("device"), "");
   for (const char* key : {"frame_ms", "compile_ms", "first_frame_ms"}) EXPECT_GT(json().at(key), 0) << key;
 }
 
-TEST_F(Commands, BenchComparesSideBySide) {
+TEST_F(DrawingCommands, BenchComparesSideBySide) {
   ASSERT_EQ(run("render ball.json -o ball.png --size 96x54 --set size=1"), 0) << err;
   ASSERT_EQ(run("bench ball.json ramps.glsl --against-plain --set size=1 --reference ball.png --size 16x9 --json"), 0)
       << err;
@@ -162,7 +136,7 @@ TEST_F(Commands, BenchComparesSideBySide) {
   EXPECT_GT(results[2].at("difference").at("mean"), 10);
 }
 
-TEST_F(Commands, VerifyWritesADifferencePictureForAnEditedShader) {
+TEST_F(DrawingCommands, VerifyWritesADifferencePictureForAnEditedShader) {
   ASSERT_EQ(run("compile ball.json -t glsl,essl,spirv -o built"), 0) << err;
   const std::string verify = "verify built/ball.manifest.json --size 48x27 -o differences --json";
   ASSERT_EQ(run(verify), 0) << out;

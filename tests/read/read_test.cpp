@@ -1,0 +1,79 @@
+// JSON as people and their editors write it, and where its problems are said to be.
+#include <gmock/gmock.h>
+
+#include "tests/graphs/graphs.hpp"
+
+namespace raygraph::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+std::string problems_of(const std::string& text) { return printed(check_graph("g.json", text)); }
+
+TEST(Json, CommentsAByteOrderMarkAndCrlfChangeNothing) {
+  const std::string dressed =
+      "\xEF\xBB\xBF// \"a\", {\r\n{\"raygraph\": 1.0, /* ] */\r\n\t\"scene\": {\"surface\" /*:*/ : {\"type\": "
+      "\"sphere\", "
+      "\"radius\": 7E-1}}} // end";
+  const std::string plain = surface_graph(R"({"type": "sphere", "radius": 0.7})");
+  EXPECT_EQ(compiled(dressed, {.targets = {"glsl"}}).files, compiled(plain, {.targets = {"glsl"}}).files);
+}
+
+TEST(Json, PositionsCountCharactersPastCommentsAndCrlf) {
+  EXPECT_EQ(
+      problems_of(
+          "\xEF\xBB\xBF{\"raygraph\": 1, // \"x\"\r\n\"description\": \"a\\\"\",\r\n/* 半径 */ \"scene\": 5\r\n}"),
+      "g.json:3:19: error: node \"scene\": expected an object, not a number\n"
+      "  /* 半径 */ \"scene\": 5\n"
+      "                    ^\n");
+}
+
+TEST(Json, OnlyThePartOfALongLineAroundTheProblemIsShown) {
+  const Problem problem =
+      check_graph("g.json", scene_graph(R"("surface": 5)", R"("description": ")" + std::string(5000, 'x') + '"')).at(0);
+  EXPECT_GT(problem.column, 5000);
+  EXPECT_LT(problem.source_line.size(), 160);
+  EXPECT_EQ(problem.source_line.at(problem.source_column - 1), '5');
+}
+
+TEST(Json, ASyntaxErrorNamesItsCause) {
+  const std::vector<std::pair<std::string, const char*>> cases = {
+      {"", ":1:1: error: the file is empty"},
+      {R"({"a": [1)", "the file ends too early"},
+      {R"({"a": 1} /* b)", "comment is never closed"},
+      {R"({"a": 1}})", ":1:9: error: the graph has ended before this"},
+      {R"({"a": 1,})", ":1:9: error: remove the comma"},
+      {"{\"a\": 1\n \"b\": 2}", ":2:2: error: a comma is missing"},
+      {R"({"a": 0,5})", "write a decimal point"},
+      {R"({"a": .5})", ".5 is not a JSON number"},
+      {R"({"a": NaN})", ":1:7: error: NaN is not a finite number"},
+      {R"({"a": 1e999})", "too large for a float"},
+      {R"({radius: 1})", "need double quotes"},
+      {"{“a”: 1}", "straight double quotes"},
+      {"{'a': 1}", "straight double quotes"},
+      {"{\xC2\xA0}", "no-break space"},
+      {"```json\n{}\n```", "Markdown fence"},
+      {"{\"gr\xF6\xDF\": 1}", "save the file as UTF-8"},
+      {std::string("\xFF\xFE{\0}\0", 6), "the file is UTF-16"},
+      {"[]", "a graph is an object, not a list"}};
+  for (const auto& [text, message] : cases) EXPECT_THAT(problems_of(text), HasSubstr(message));
+}
+
+TEST(Json, ARepeatedKeyIsAnErrorAtItsSecondPlace) {
+  EXPECT_THAT(problems_of(scene_graph("", "\"nodes\": {\"a\": {\"type\": \"sphere\", \"radius\": 1,\n\"radius\": 2}}")),
+              HasSubstr(R"(g.json:2:1: error: node "a": the key "radius" is repeated)"));
+  EXPECT_THAT(problems_of(scene_graph("", R"("nodes": {"a": {"type": "box"}, "a": {"type": "box"}})")),
+              HasSubstr(R"(the key "a" is repeated)"));
+}
+
+TEST(Json, EveryCutShortGraphIsRefusedAtAPlaceInIt) {
+  const std::string whole = project_file("samples/melt.json");
+  for (std::size_t size = 0; size < whole.rfind('}'); ++size) {
+    const Problems problems = check_graph("g.json", whole.substr(0, size));
+    ASSERT_EQ(problems.size(), 1) << size;
+    ASSERT_GT(problems[0].line, 0) << size;
+  }
+}
+
+}  // namespace
+}  // namespace raygraph::testing

@@ -48,7 +48,7 @@ ${name}_Mask ${name}_mask(${parameters}const rg_Ray ray) {
 )";
 
 constexpr std::string_view ball_test =
-    "if (rg_approach(${centre} - origin, ${radius} + margin, way, cone) >= 0.0) bits${word} |= ${bit};\n";
+    "bits${word} |= uint(rg_approach(${centre} - origin, ${radius} + margin, way, cone) >= 0.0) * ${bit};\n";
 
 constexpr std::string_view evaluation = R"(
 ${signature} {
@@ -158,7 +158,10 @@ class RowWriter {
 
   /// `after_leaf` gets the leaf's kind, while its row is still the current one.
   void write(const Entries& entries, const std::function<void(std::size_t)>& after_leaf) {
-    for (int i = 0; i < Table::texels_for(entries.header_end); ++i) block(entries.table.texel(values_, i));
+    // Fetching ahead of the branches, even past the row's end, waits for memory once instead of twice.
+    const int fetched =
+        std::max(Table::texels_for(entries.header_end), std::min(entries.table.texels(), Entries::read_ahead));
+    for (int i = 0; i < fetched; ++i) block(entries.table.texel(values_, i));
     add_choice(block, entries.leaf, entries.leaves.size() + (entries.has_ends ? 1 : 0), [&](std::size_t kind) {
       if (kind < entries.leaves.size()) {
         assign(next_, entries.leaves[kind].values);
@@ -261,7 +264,7 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
       const std::vector<Value>& values = entries.leaves[kind].values;
       const bool is_long = words > 4;
       add_test(values[values.size() - 2], values.back(), is_long ? "[index >> 5]" : "",
-               is_long ? "1u << uint(index & 31)" : "rg_bit(index)");
+               is_long ? "(1u << uint(index & 31))" : "rg_bit(index)");
     });
     block.add("}\n");
   }
@@ -296,14 +299,26 @@ std::string cluster_function(Module& module, const Cluster& cluster, bool with_m
                {"masked", flag(cluster.masked.has_value())}};
   if (cluster.listed) {
     const Entries& entries = cluster.listed->entries;
-    const bool is_indirect = cluster.listed->is_indirect;
-    block.scope([&] {
-      bind_row(block, cluster, entries.table, is_indirect ? "address" : "at");
-      if (cluster.masked) block.add(fmt::format("if ({} > float(index)) break;\n", block(entries.order)));
-      writer.write(entries, [&](std::size_t kind) {
-        if (!is_indirect) block.add(fmt::format("at += {};\n", entries.texels(kind)));
+    // Four like rows at a time keep several fetches in flight, which doubles the speed.
+    const bool is_fourfold = cluster.listed->is_indirect && !cluster.masked && !with_material &&
+                             entries.leaf.is_constant() && entries.join.is_constant();
+    const bool is_indirect = cluster.listed->is_indirect && !is_fourfold;
+    if (is_fourfold) block.add("ivec4 addresses = ivec4(rg_fetch(data, at >> 2));\nfloat before;\n");
+    for (int i = 0; i < (is_fourfold ? 4 : 1); ++i) {
+      block.add(i > 0 ? "{\nbefore = total;\n" : "{\n");
+      block.scope([&] {
+        bind_row(block, cluster, entries.table,
+                 is_fourfold   ? fmt::format("addresses[{}]", i)
+                 : is_indirect ? "address"
+                               : "at");
+        if (cluster.masked) block.add(fmt::format("if ({} > float(index)) break;\n", block(entries.order)));
+        writer.write(entries, [&](std::size_t kind) {
+          if (!cluster.listed->is_indirect) block.add(fmt::format("at += {};\n", entries.texels(kind)));
+        });
       });
-    });
+      block.add(i > 0 ? fmt::format("total = at + {} < list.end ? total : before;\n}}\n", i) : "}\n");
+    }
+    if (is_fourfold) block.add("at += 4;\n");
     with.insert({{"listed_row", block.take()},
                  {"indirect", flag(is_indirect)},
                  {"root_arguments", root_arguments(cluster, "")},

@@ -48,11 +48,10 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
                .bounds = bounds_of(scene),
                .explanation = explain(*graph, scene, plan, options)};
   emit_scene(*graph, scene, plan, options.view, core);
-  if (const char* dump = std::getenv("RG_DUMP"))
-    fmt::print(std::fopen(dump, "w"), "{}", core.glsl), std::fflush(nullptr);
   constexpr std::size_t row = std::size_t{4} * Core::data_width;
   core.data = std::move(plan.data);
-  core.data.resize((core.data.size() + row - 1) / row * row);
+  if (!core.data.empty())
+    core.data.resize((core.data.size() + std::size_t{4} * Entries::read_ahead + row - 1) / row * row);
   return {std::move(core)};
 }
 

@@ -46,6 +46,9 @@ constexpr std::string_view each_part = R"(
 ?masked ?uses_mask if (span.x <= span.y) mask = ${mask_name}_mask(${arguments}local);
 )";
 
+// A relaxed march steps to where a plane at the last approach rate would just be safe, and takes the step back if the
+// two safe spheres do not overlap. The same rate places the hit more closely than the tolerance does. A rough march
+// may overshoot, and halves its stride each time that it crosses the surface.
 constexpr std::string_view trace_function = R"(
 rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const rg_Hit before) {
   rg_Ray ray = whole;
@@ -56,21 +59,31 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
     float stride = ${name}_stride(${part_arguments}local.direction);
     float t = span.x;
     float previous = ${far};
+    float advance = 0.0;
     [[dont_unroll]] for (int steps = 1; t <= span.y; ++steps) {
       float tolerance = max(ray.margin, ray.spread * t);
       float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}tolerance);
+      float safe = d * stride;
       hit.steps += 1.0;
+?relaxed if (advance > previous + max(safe, 0.0)) {
+?relaxed   t -= advance - previous;
+?relaxed   advance = previous;
+?relaxed   continue;
+?relaxed }
+!rough float approach = clamp((previous - safe) / max(advance, 1e-18), 0.0, 1.0);
 !rough if (d < tolerance || steps >= max_steps) {
-?rough if (abs(d) < tolerance || steps >= max_steps || (d < 0.0 && (steps == 1 || -d * stride < tolerance))) {
-!rough   // The last two distances say where the surface is, more closely than the tolerance does.
-!rough   t += clamp(d, 0.0, tolerance) * stride / clamp(1.0 - d / previous, 0.25, 1.0);
+?rough if (abs(d) < tolerance || steps >= max_steps || (d < 0.0 && (steps == 1 || -safe < tolerance))) {
+!rough   t += clamp(safe, 0.0, tolerance) / max(approach, 0.25);
         ray.end = min(t, ray.end);
         found = index;
         break;
       }
-?rough stride *= sign(d) != sign(previous) ? 0.5 : 1.0;
-      previous = d;
-      t += d * stride;
+?rough stride *= sign(safe) != sign(previous) ? 0.5 : 1.0;
+?rough advance = d * stride;
+!rough !relaxed advance = safe;
+?relaxed advance = max(safe, min(safe * 1.8 / (1.0 + approach), span.y - t));
+      previous = safe;
+      t += advance;
     }
 ?several }
   if (found < 0) return hit;
@@ -100,12 +113,14 @@ float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const f
     float stride = ${name}_stride(${part_arguments}local.direction);
     float t = span.x;
     float previous = ${far};
+    float advance = 0.0;
     [[dont_unroll]] for (int steps = 1; t <= span.y; ++steps) {
       float penumbra = ray.spread * t;
       float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}penumbra * lit);
       lit = min(lit, d / penumbra);
       if (lit < 0.002 || steps >= max_steps) break;
-      t += rg_shadow_step(d, previous, penumbra, lit, stride, ray.start);
+      advance = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+      t += advance;
       previous = d;
     }
 ?several if (lit < 0.002) break;
@@ -160,6 +175,7 @@ class GroupWriter {
                   {"row", flag(has_row)},
                   {"clips", flag(group.clips_rays)},
                   {"rough", flag(group.is_rough)},
+                  {"relaxed", flag(group.clips_rays && !group.is_rough)},
                   {"masked", flag(is_masked)},
                   {"mask_name", is_masked ? group.masked->name : ""},
                   {"part_arguments", part_arguments},

@@ -8,7 +8,6 @@
 #include "compiler/emit/printer.hpp"
 #include "compiler/emit/template.hpp"
 #include "compiler/plan/fields.hpp"
-#include "compiler/plan/knob.hpp"
 
 namespace raygraph {
 namespace {
@@ -99,9 +98,11 @@ rg_Hit rg_settle(const rg_Ray ray, const rg_Hit before, const float t, const vec
   return rg_Hit(beyond ? ${far} : t + advance, before.steps, position, normal, before.surface);
 }
 
-float rg_shadow_step(const float d, const float previous, const float penumbra, const float lit, const float stride, const float bias) {
-  float advance = stride * min(d, max(${sa} * (d - penumbra * lit), ${sb} * penumbra));
-  return max(advance, max(${sc} * penumbra, d > previous ? 0.5 * bias : 0.0));
+float rg_shadow_step(const float d, const float previous, const float last_step, const float penumbra, const float lit,
+                     const float stride, const float bias) {
+  float careful = stride * min(d, max(3.0 * (d - penumbra * lit), 0.4 * penumbra));
+  float to_surface = min(d * last_step / max(previous - d, 1e-18), 0.4 * penumbra);
+  return max(max(careful, 0.05 * penumbra), d > previous ? 0.5 * bias : to_surface);
 }
 
 float rg_plane_trace(const rg_Ray ray, const vec4 plane) {
@@ -134,9 +135,6 @@ void add_ray_library(Module& module) {
   for (const SurfaceField& field : surface_fields) fields += fmt::format("{} {}; ", type_name(field.width), field.name);
   module.add(fill(library, {{"surface_fields", fields},
                             {"far", literal(far_away)},
-                            {"sa", literal(knob("SA", 2))},
-                            {"sb", literal(knob("SB", 0.3))},
-                            {"sc", literal(knob("SC", 0.05))},
                             {"data_mask", std::to_string(Core::data_width - 1)},
                             {"data_shift", std::to_string(std::countr_zero(unsigned{Core::data_width}))}}));
   module.comments.insert({

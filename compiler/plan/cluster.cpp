@@ -4,8 +4,6 @@
 
 #include <numeric>
 
-#include "compiler/plan/knob.hpp"
-
 namespace raygraph {
 namespace {
 
@@ -88,7 +86,7 @@ class ClusterPlanner {
 
   void plan_mask() {
     const std::vector<Instruction> instructions = to_instructions(tree_, lists_.masked, !lists_.listed.empty());
-    const bool is_unrolled = instructions.size() <= knob("UNROLL", most_unrolled_balls) || !request_.has_texture;
+    const bool is_unrolled = instructions.size() <= most_unrolled_balls || !request_.has_texture;
     std::vector<Entries::Row> rows;
     std::vector<Masked::Ball> balls;
     Value growth = values_.constant(1);

@@ -11,6 +11,9 @@ namespace raygraph {
 
 /// Instructions as rows of a table, and the code that runs a row.
 struct Entries {
+  /// The shader may read this many texels from the start of any row.
+  static constexpr int read_ahead = 8;
+
   struct Row {
     Instruction instruction;
     Sample leaf;  ///< Empty for a group's end.

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "compiler/plan/knob.hpp"
 #include "compiler/plan/split.hpp"
 
 namespace raygraph {
@@ -11,7 +10,7 @@ namespace {
 /// glslang's time grows faster than a function's length.
 constexpr std::size_t longest_fold = 64;
 /// A bound test costs about as much as a primitive, so a run must hold several to gain from one.
-#define fewest_skipped knob("SKIP", 4)
+constexpr double fewest_skipped = 4;
 
 bool has_loop(const NodeType& type) {
   return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;

@@ -1,7 +1,5 @@
 #include "compiler/plan/lists.hpp"
 
-#include "compiler/plan/knob.hpp"
-
 namespace raygraph {
 namespace {
 
@@ -45,7 +43,6 @@ class ListPlanner {
     const std::size_t start = data_.size();
     const double most_texels =
         std::max(request_.baking.share * texel_budget, 12.0 * static_cast<double>(listed_.entries.leaf_kinds.size()));
-    listed_.is_indirect = knob("INDIRECT", 0) > 0;
     for (double coarser = 1;;) {
       for (Root& root : roots) {
         if (!pruner || root.cells || root.boxes.size() < 2 || root.growth <= 0) continue;
@@ -104,13 +101,13 @@ class ListPlanner {
                         .reach = std::min(request_.baking.reach, 2 * diagonal) + (request_.masked.empty() ? 0 : slack)};
     grid.region = root.bounded.grown(
         std::min((std::max(grid.reach, 0.05 * diagonal) + slack) * 1.05 / root.growth, 3 * diagonal + slack) + 1e-9);
-    grid.most_cost = knob("COST", 1) * std::min(share * 4e6 + 2.4e4 * count, share * 4e8);
+    grid.most_cost = std::min(share * 4e6 + 3.2e4 * count, share * 6e8);
 
     // Cells much finer than the shapes gain nothing, and there can only be so many.
     std::vector<double> thicknesses;
     for (const Box& box : root.boxes) thicknesses.push_back(std::min({box.size(0), box.size(1), box.size(2)}));
     std::ranges::sort(thicknesses);
-    const double most_cells = std::max(knob("CELLS", 1) * std::min(share * 2e4 + 100 * count, share * 2.6e5), 1000.0);
+    const double most_cells = std::max(std::min(share * 3e4 + 100 * count, share * 3e5), 1000.0);
     const auto cells_at = [&](double size) {
       double volume = 0;
       for (const Box& box : root.boxes) volume += box.grown(2 * size).volume();
@@ -139,7 +136,7 @@ class ListPlanner {
       }
     }
     const ListPlace place = {first, static_cast<int>(data_.size() / unit)};
-    data_.resize((data_.size() + 3) / 4 * 4);
+    if (data_.size() % 4 != 0) data_.resize((data_.size() + 3) / 4 * 4, float{data_.back()});
     return place;
   }
 

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "compiler/plan/group.hpp"
-#include "compiler/plan/knob.hpp"
 
 namespace raygraph {
 namespace {
@@ -180,8 +179,7 @@ class Planner {
     if (!options_.self_contained) {
       move_if(large, united,
               [&](const Part& part) { return is_still(part) && !mostly_moves(*large_tree(*part.placed.shape)); });
-      const bool is_much =
-          small.size() > most_still_parts || primitives_as_code(small) > knob("CODE", most_primitives_in_parts);
+      const bool is_much = small.size() > most_still_parts || primitives_as_code(small) > most_primitives_in_parts;
       if (is_much) {
         move_if(small, united, [](const Part& part) {
           return is_still(part) && part.outer.is_constant() && part.outer.swept().is_bounded();

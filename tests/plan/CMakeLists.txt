@@ -1,0 +1,1 @@
+raygraph_test(plan_tests . raygraph_verify)

@@ -85,8 +85,10 @@ class SceneAnalyser {
       }
     }
     March& march = scene_.march;
-    march.max_steps =
-        or_else(node.value("max_steps"), min(steepness * build(Op::sqrt, stretch) * usual_steps, most_steps));
+    // Steps that are shortened to stay safe count for less, so that a steep shape does not use up the user's.
+    const Value steps = or_else(node.value("max_steps"), build(Op::sqrt, stretch) * usual_steps);
+    const Value given = or_else(node.value("max_steps"), values_.constant(1));
+    march.max_steps = max(min(steps * steepness, most_steps), given);
     march.max_distance = or_else(node.value("max_distance"), far_side);
     // A stretched shape understates its distance, so the distance must get that much smaller. Floats set the floor.
     constexpr double float_noise = 1e-6;

@@ -61,9 +61,7 @@ Value any_enabled(const Node& node, const std::vector<Placed>& children) {
 
 }  // namespace
 
-bool has_uniform_inputs(const Shape& shape) {
-  return std::ranges::none_of(shape.node->values, [](Value input) { return input && input.varies_with(uses::place); });
-}
+bool has_uniform_inputs(const Shape& shape) { return !varies_with(shape.node->values, uses::place); }
 
 Value affordable_limit(Value value) {
   if (value.is_constant()) return value;

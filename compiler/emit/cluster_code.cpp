@@ -108,8 +108,7 @@ std::string bits_literal(const Cluster& cluster, bool is_whole) {
 }
 
 bool reads_frame(const Table& table) {
-  return std::ranges::any_of(table.rows,
-                             [](const auto& row) { return !std::ranges::all_of(row, &Value::is_constant); });
+  return std::ranges::any_of(table.rows, [](const auto& row) { return varies_with(row, uses::frame); });
 }
 
 // Lets a block read the row at `address`, or the masked row `index`.

@@ -8,6 +8,8 @@
 namespace raygraph {
 namespace {
 
+constexpr int most_inlined_calls = 100000;
+
 std::optional<Bounds> bounds_of(const Scene& scene) {
   const Box box = scene.clipped ? scene.clipped->bound().swept() : Box{};
   if (!box.is_bounded()) return std::nullopt;
@@ -32,22 +34,30 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
   const std::unique_ptr<Graph> graph = read_graph(text, options, reporter);
   if (!graph) return {.problems = reporter.locate(file, text)};
 
+  const auto refuse = [&](std::string message) {
+    reporter.add(graph->scene->offset, "scene", "surface", std::move(message));
+    return CoreResult{.problems = reporter.locate(file, text)};
+  };
   Shapes shapes(*graph);
   const Scene scene = analyse_scene(*graph, shapes);
   if (options.self_contained && shapes.size() > most_shapes_as_code) {
-    reporter.add(
-        graph->scene->offset, "scene", "surface",
-        fmt::format(
-            "it has {} shapes, and a shader with no data texture (--self-contained, shadertoy) holds at most {}",
-            shapes.size(), most_shapes_as_code));
-    return {.problems = reporter.locate(file, text)};
+    return refuse(fmt::format(
+        "it has {} shapes, and a shader with no data texture (--self-contained, shadertoy) holds at most {}",
+        shapes.size(), most_shapes_as_code));
   }
   Plan plan = plan_scene(graph->values, shapes, scene, options);
+  Module module = emit_scene(*graph, scene, plan, options.view);
+  if (module.most_inlined_calls > most_inlined_calls) {
+    return refuse(
+        fmt::format("its shared shapes would make a driver inline over {} calls; use repeat, or share fewer levels",
+                    most_inlined_calls));
+  }
 
-  Core core = {.parameters = graph->parameters,
+  Core core = {.glsl = std::move(module.text),
+               .comments = std::move(module.comments),
+               .parameters = graph->parameters,
                .bounds = bounds_of(scene),
                .explanation = explain(*graph, scene, plan, options)};
-  emit_scene(*graph, scene, plan, options.view, core);
   constexpr std::size_t row = std::size_t{4} * Core::data_width;
   core.data = std::move(plan.data);
   if (!core.data.empty())

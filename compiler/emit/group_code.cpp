@@ -36,8 +36,7 @@ if (along >= 0.0) {
 constexpr std::string_view each_part = R"(
 ?several [[dont_unroll]] for (rg_Queue queue = ${name}_near(${arguments}ray); queue.index >= 0; queue = rg_dequeue(queue)) {
 ?several   int index = queue.index;
-!several   int index = 0;
-?row       ${name}_Row part = ${name}_row(${arguments}index);
+?row       ${name}_Row part = ${name}_row(${arguments}${index});
            rg_Ray local = ${name}_local_ray(${part_arguments}ray);
 ?clips     vec2 span = ${name}_span(${part_arguments}local);
 !clips     vec2 span = vec2(ray.start, ray.end);
@@ -56,7 +55,7 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
   rg_Hit hit = before;
   int found = -1;
   ${each_part}
-    float stride = ${name}_stride(${part_arguments}local.direction);
+    float stride = ${stride};
     float t = span.x;
     float previous = ${far};
     float advance = 0.0;
@@ -75,7 +74,7 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
 ?rough if (abs(d) < tolerance || steps >= max_steps || (d < 0.0 && (steps == 1 || -safe < tolerance))) {
 !rough   t += clamp(safe, 0.0, tolerance) / max(approach, 0.25);
         ray.end = min(t, ray.end);
-        found = index;
+        found = ${index};
         break;
       }
 ?rough stride *= sign(safe) != sign(previous) ? 0.5 : 1.0;
@@ -110,7 +109,7 @@ float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const f
   float lit = before;
   if (lit < 0.002) return 0.0;
   ${each_part}
-    float stride = ${name}_stride(${part_arguments}local.direction);
+    float stride = ${stride};
     float t = span.x;
     float previous = ${far};
     float advance = 0.0;
@@ -173,6 +172,7 @@ class GroupWriter {
                   {"far", literal(far_away)},
                   {"several", flag(group.parts.size() > 1)},
                   {"row", flag(has_row)},
+                  {"index", group.parts.size() > 1 ? "index" : "0"},
                   {"clips", flag(group.clips_rays)},
                   {"rough", flag(group.is_rough)},
                   {"relaxed", flag(group.clips_rays && !group.is_rough)},
@@ -221,21 +221,16 @@ class GroupWriter {
                  point(group_.to_local * (values_.point() - group_.position)));
 
     Block local(module_);
-    const std::vector<std::string> fields = local(std::array{
-        group_.to_local * (ray("origin", 3) - group_.position), group_.to_local * ray("direction", 3), ray("start", 1),
-        ray("end", 1), min(ray("margin", 1) * group_.per_distance, far_away), ray("spread", 1) * group_.per_distance});
+    const std::vector<std::string> fields = local(
+        std::array{group_.to_local * (ray("origin", 3) - group_.position), group_.to_local * ray("direction", 3),
+                   ray("start", 1), ray("end", 1),
+                   group_.per_distance.is(1) ? ray("margin", 1) : min(ray("margin", 1) * group_.per_distance, far_away),
+                   ray("spread", 1) * group_.per_distance});
     add_function("rg_Ray", "local_ray", part_parameters_ + "const rg_Ray ray", local,
                  fmt::format("rg_Ray({})", fmt::join(fields, ", ")));
     module_.comments[group_.name + "_local_ray"] = "The ray in the part's own space, with the same t.";
 
-    Block stride(module_);
-    const bool is_moved = !std::ranges::all_of(group_.parts, [](const Part& part) {
-      return part.placed.placement.least_scale.is(1) && part.placed.placement.stretch.is(1);
-    });
-    const Value speed = is_moved ? length(values_.symbol("direction", 3, uses::point)) : values_.constant(1);
-    add_function("float", "stride", part_parameters_ + "const vec3 direction", stride,
-                 stride(1.0 / (group_.local_slope * speed + group_.object_slope)));
-    module_.comments[group_.name + "_stride"] = "How far a ray may safely go for each unit of distance.";
+    add_stride();
 
     Block span(module_);
     const std::vector<std::string> bound =
@@ -246,10 +241,26 @@ class GroupWriter {
         group_.clips_to_ball ? fmt::format("rg_overlap({}, rg_ball_span(ray, {}, {}))", box, bound[2], bound[3]) : box);
   }
 
+  void add_stride() {
+    const auto is_scaled = [](const Part& part) {
+      return !part.placed.placement.least_scale.is(1) || !part.placed.placement.stretch.is(1);
+    };
+    const Value direction = values_.symbol("direction", 3, uses::point);
+    const Value speed = std::ranges::any_of(group_.parts, is_scaled) ? length(direction) : values_.constant(1);
+    const Value stride = 1.0 / (group_.local_slope * speed + group_.object_slope);
+    Block block(module_);
+    with_["stride"] = block(stride);
+    if (stride.is_constant()) return;
+    add_function("float", "stride", part_parameters_ + "const vec3 direction", block, with_["stride"]);
+    module_.comments[group_.name + "_stride"] = "How far a ray may safely go for each unit of distance.";
+    with_["stride"] = fill("${name}_stride(${part_arguments}local.direction)", with_);
+  }
+
   void add_by_kind(const std::string& type, std::string_view suffix, const std::string& points, Value which,
                    const std::vector<Kind>& kinds) {
     Block block(module_);
-    if (type == "rg_Surface") block.add("vec3 object_p = p;\n");
+    const auto reads_object_point = [](const Kind& kind) { return varies_with(kind.values, uses::object_point); };
+    if (type == "rg_Surface" && std::ranges::any_of(kinds, reads_object_point)) block.add("vec3 object_p = p;\n");
     std::string result = "result";
     if (kinds.size() == 1) {
       result = block.results(kinds[0].values);

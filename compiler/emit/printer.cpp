@@ -17,12 +17,12 @@ constexpr std::size_t longest_inline = 70;
 
 // Built-in functions, and the variables of the hand-written code that blocks are set into.
 constexpr std::array taken_names = {
-    "abs",  "all",    "any",    "at",     "atan",     "bits",   "clamp", "cos",    "data",   "dot",
-    "exp",  "floor",  "fract",  "frame",  "index",    "length", "list",  "log",    "mask",   "max",
-    "min",  "mix",    "mod",    "next",   "p",        "part",   "pow",   "ray",    "reach",  "sign",
-    "sin",  "sqrt",   "total",  "word",   "object_p", "hit",    "color", "pixel",  "origin", "way",
-    "cone", "margin", "along",  "first",  "nearest",  "words",  "found", "result", "joined", "address",
-    "cap",  "place",  "inside", "facing", "light",    "screen", "span"};
+    "abs",     "all",   "any",    "at",     "atan",     "bits",    "clamp",  "cos",   "data",   "dot",
+    "exp",     "floor", "fract",  "frame",  "index",    "length",  "list",   "log",   "mask",   "max",
+    "min",     "mix",   "mod",    "next",   "p",        "part",    "pow",    "ray",   "reach",  "sign",
+    "sin",     "sqrt",  "total",  "word",   "object_p", "hit",     "color",  "pixel", "use",    "origin",
+    "way",     "cone",  "margin", "along",  "first",    "nearest", "words",  "found", "result", "joined",
+    "address", "cap",   "place",  "inside", "facing",   "light",   "screen", "span"};
 
 std::string_view function_name(Op op) {
   constexpr std::array<std::pair<Op, std::string_view>, 17> names = {{{Op::abs, "abs"},
@@ -77,9 +77,9 @@ std::string literal(double number) {
 }
 
 const std::string& Module::require(const Function& function) {
-  if (const auto known = names_.find(&function); known != names_.end()) return known->second;
+  if (const auto known = definitions_.find(&function); known != definitions_.end()) return known->second.name;
   std::string name = function.name;
-  for (std::size_t number = names_.size(); !taken_.insert(name).second; ++number)
+  for (std::size_t number = definitions_.size(); !taken_.insert(name).second; ++number)
     name = fmt::format("{}_{}", function.name, number);
 
   Block block(*this);
@@ -103,7 +103,8 @@ const std::string& Module::require(const Function& function) {
     const std::string result = block.results(function.results);
     add(fmt::format("{} {{\n{}return {};\n}}\n", signature, block.take(), result));
   }
-  return names_[&function] = name;
+  most_inlined_calls = std::max(most_inlined_calls, block.inlined_calls());
+  return (definitions_[&function] = {name, 1 + block.inlined_calls()}).name;
 }
 
 Block::Block(Module& module) : module_(module) {
@@ -132,7 +133,7 @@ std::string Block::declare(const std::string& type, std::string_view hint, const
   const std::string base(hint.empty() ? "v" : hint);
   std::string name = base;
   while (!name_counts_.try_emplace(name, 1).second) name = fmt::format("{}{}", base, ++name_counts_[base]);
-  text_ += fmt::format("{} {} = {};\n", type, name, expression);
+  text_ += fmt::format("{} {}{}{};\n", type, name, expression.empty() ? "" : " = ", expression);
   return name;
 }
 
@@ -191,10 +192,55 @@ Block::Code Block::spell_comparison(Value value) {
   return {fmt::format("{}({}, {})", std::array{"lessThan", "lessThanEqual", "equal"}.at(which), a, b), primary};
 }
 
-std::string Block::spell_call(Value value) {
-  std::vector<std::string> arguments = context(*value->function, false);
-  for (const Value operand : value->operands) arguments.push_back(number(operand));
-  return fmt::format("{}({})", module_.require(*value->function), fmt::join(arguments, ", "));
+std::string Block::spell_call(const Function& function, const std::vector<std::string>& operands) {
+  std::vector<std::string> arguments = context(function, false);
+  arguments.insert(arguments.end(), operands.begin(), operands.end());
+  const std::string& name = module_.require(function);
+  inlined_calls_ += module_.inlined_calls(function);
+  return fmt::format("{}({})", name, fmt::join(arguments, ", "));
+}
+
+// Drivers inline every call, so a shape that is used twice at each of many levels must be called once at each.
+void Block::share_calls(const std::vector<Value>& order) {
+  constexpr double most_inlined_again = 32;
+  std::vector<std::vector<Value>> batches;
+  ValueSet waiting;  // Whatever needs the result of a large call.
+  for (const Value value : order) {
+    if (known_.contains(value)) continue;
+    const bool waits = value->op == Op::loop ||
+                       std::ranges::any_of(value->operands, [&](Value operand) { return waiting.contains(operand); });
+    if (value->op == Op::call) module_.require(*value->function);
+    const bool is_large = value->op == Op::call && module_.inlined_calls(*value->function) > most_inlined_again;
+    if (waits || is_large) waiting.insert(value);
+    if (waits || !is_large) continue;
+    const auto batch =
+        std::ranges::find(batches, value->function, [](const auto& calls) { return calls[0]->function; });
+    (batch != batches.end() ? *batch : batches.emplace_back()).push_back(value);
+  }
+  for (const std::vector<Value>& calls : batches) {
+    if (calls.size() > 1) spell_calls_as_loop(calls);
+  }
+}
+
+void Block::spell_calls_as_loop(const std::vector<Value>& calls) {
+  const auto declare_array = [&](const std::string& type, std::string_view hint,
+                                 const std::vector<std::string>& items) {
+    const std::string array = fmt::format("{}[{}]", type, calls.size());
+    return declare(array, hint, items.empty() ? "" : fmt::format("{}({})", array, fmt::join(items, ", ")));
+  };
+  std::vector<std::string> arguments;
+  for (std::size_t i = 0; i < calls[0]->operands.size(); ++i) {
+    std::vector<Value> column;
+    for (const Value call : calls) column.push_back(call->operands[i]);
+    const std::vector<std::string> items = (*this)(column);
+    arguments.push_back(declare_array(type_name(column[0].width()), "arguments", items) + "[use]");
+  }
+  const std::string results =
+      declare_array(calls[0].width() > 0 ? type_name(calls[0].width()) : "rg_Surface", "results", {});
+  const std::string call = spell_call(*calls[0]->function, arguments);
+  text_ +=
+      fmt::format("[[dont_unroll]] for (int use = 0; use < {}; ++use) {}[use] = {};\n", calls.size(), results, call);
+  for (std::size_t i = 0; i < calls.size(); ++i) bind(calls[i], fmt::format("{}[{}]", results, i));
 }
 
 Block::Code Block::spell(Value value) {
@@ -226,7 +272,9 @@ Block::Code Block::spell(Value value) {
       parts = {condition(operands[0]), widened(operands[1], width), widened(operands[2], width)};
       if (operands[0].width() == 1) return {fmt::format("{} ? {} : {}", parts[0], parts[1], parts[2]), conditional};
       return {fmt::format("mix({}, {}, {})", parts[2], parts[1], parts[0]), primary};
-    case Op::call: return {spell_call(value), primary};
+    case Op::call:
+      for (const Value operand : operands) parts.push_back(number(operand));
+      return {spell_call(*value->function, parts), primary};
     case Op::field:
       if (operands[0]->op == Op::loop) return {loop_states_.at(operands[0])[value->detail], primary};
       return {fmt::format("{}.{}", code_of(operands[0]).text, surface_fields.at(value->detail).name), primary};
@@ -285,6 +333,7 @@ void Block::spell_loop(Value loop, const std::set<unsigned>& wanted) {
 
 std::vector<std::string> Block::operator()(std::span<const Value> values) {
   const auto is_open = [&](Value value) { return !known_.contains(value) && value->op != Op::loop; };
+  share_calls(schedule(values, is_open));
   const std::vector<Value> order = schedule(values, is_open);
   ValueMap<int> use_counts;
   ValueMap<std::set<unsigned>> wanted_fields;

@@ -30,13 +30,24 @@ class Module {
   const std::string& require(const Function& function);
   void add(const std::string& declarations) { text += declarations; }
 
+  /// How many copies of functions a driver makes when it inlines one call of this one, which must be defined.
+  [[nodiscard]] double inlined_calls(const Function& function) const {
+    return definitions_.at(&function).inlined_calls;
+  }
+
   std::string text;
+  double most_inlined_calls = 0;
   std::map<std::string, std::string> comments;
   std::map<const Function*, std::string> mask_types;  ///< For external functions that take a mask.
 
  private:
+  struct Definition {
+    std::string name;
+    double inlined_calls = 1;
+  };
+
   Definer define_external_;
-  std::map<const Function*, std::string> names_;
+  std::map<const Function*, Definition> definitions_;
   std::set<std::string> taken_;
 };
 
@@ -56,6 +67,7 @@ class Block {
   void add(const std::string& statements) { text_ += statements; }
   /// Runs `write` in a scope of its own.
   void scope(const std::function<void()>& write);
+  [[nodiscard]] double inlined_calls() const { return inlined_calls_; }
   /// The statements so far, which it then forgets.
   std::string take() { return std::exchange(text_, {}); }
 
@@ -69,7 +81,9 @@ class Block {
   Code spell(Value value);
   Code spell_operator(Value value);
   Code spell_comparison(Value value);
-  std::string spell_call(Value value);
+  std::string spell_call(const Function& function, const std::vector<std::string>& operands);
+  void share_calls(const std::vector<Value>& order);
+  void spell_calls_as_loop(const std::vector<Value>& calls);
   void spell_loop(Value loop, const std::set<unsigned>& wanted);
   const Code& code_of(Value value);
   std::string number(Value value, int least_precedence = 0);
@@ -79,6 +93,7 @@ class Block {
 
   Module& module_;
   std::string text_;
+  double inlined_calls_ = 0;
   ValueMap<Code> known_;
   std::vector<Value> history_;  ///< The keys of `known_`, oldest first.
   ValueMap<std::vector<std::string>> loop_states_;

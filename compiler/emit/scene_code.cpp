@@ -64,7 +64,7 @@ constexpr std::string_view plane_hit = R"({
   float t = rg_plane_trace(ray, ${plane});
   if (t < hit.t) {
     vec3 p = ray.origin + t * ray.direction;
-    vec3 object_p = p;
+?object_point vec3 object_p = p;
     ${statements}
     hit = rg_Hit(t, hit.steps, p, ${normal}, ${surface});
   }
@@ -112,9 +112,7 @@ float rg_distance(const rg_Inputs inputs, ${data}const vec3 p) {
 )";
 
 bool reads_frame(const Graph& graph) {
-  return std::ranges::any_of(graph.nodes, [](const Node& node) {
-    return std::ranges::any_of(node.values, [](Value value) { return value && value.varies_with(uses::frame); });
-  });
+  return std::ranges::any_of(graph.nodes, [](const Node& node) { return varies_with(node.values, uses::frame); });
 }
 
 class SceneWriter {
@@ -218,6 +216,7 @@ class SceneWriter {
       statements += block.take();
       block.scope([&] { with["surface"] = block.results(plane.surface); });
       with["statements"] = block.take();
+      with["object_point"] = flag(varies_with(plane.surface, uses::object_point));
       statements += fill(plane_hit, with);
     }
     return statements;
@@ -310,10 +309,8 @@ class SceneWriter {
 
 }  // namespace
 
-void emit_scene(Graph& graph, const Scene& scene, const Plan& plan, View view, Core& core) {
-  Module module = SceneWriter(graph, scene, plan).write(view);
-  core.glsl = std::move(module.text);
-  core.comments = std::move(module.comments);
+Module emit_scene(Graph& graph, const Scene& scene, const Plan& plan, View view) {
+  return SceneWriter(graph, scene, plan).write(view);
 }
 
 }  // namespace raygraph

@@ -12,6 +12,9 @@ constexpr std::size_t longest_fold = 64;
 /// A bound test costs about as much as a primitive, so a run must hold several to gain from one.
 constexpr double fewest_skipped = 4;
 
+// The gap to a bound from which it may stand in for its shape. Nearer, stepping by the gap would only creep up to it.
+Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.radius * bound.growth * 0.25); }
+
 bool has_loop(const NodeType& type) {
   return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
 }
@@ -69,9 +72,15 @@ Sample Fields::inside(const Shape& shape, const Query& query) {
   const Function*& function = functions_[{&shape, query.wants_material}];
   if (function == nullptr) {
     const Query own = this->query(query.wants_material);
-    function = &add_function({.name = "rg_" + shape.node->identifier() + (query.wants_material ? "_surface" : "_shape"),
-                              .results = body(shape, own)},
-                             {own.p, own.reach});
+    Function made = {.name = "rg_" + shape.node->identifier() + (query.wants_material ? "_surface" : "_shape"),
+                     .results = body(shape, own)};
+    if (skips_far_shapes_ && !query.wants_material && shape.primitives >= fewest_skipped &&
+        shape.bound.swept().is_bounded()) {
+      const Bound bound = shapes_.affordable(shape.bound);
+      made.skipped = values_.name(bound.least_distance(own.p), "gap");
+      made.skip_if = less(worth_skipping(bound, own.reach), made.skipped);
+    }
+    function = &add_function(std::move(made), {own.p, own.reach});
   }
   return call(*function, query);
 }
@@ -161,8 +170,10 @@ Sample Fields::fold(const Shape& shape, Sample total, std::span<Operand> operand
                            [](double sum, const Operand& o) { return sum + o.placed->shape->primitives; });
   };
   const auto is_bounded = [](const Operand& operand) { return operand.box.is_bounded(); };
+  // Shapes shared many levels deep test their own bounds, and their calls must stay in one function to share a loop.
+  const bool is_nest = primitives(operands) > 256.0 * static_cast<double>(operands.size());
   const bool may_skip = skips_far_shapes_ && !query.wants_material && shape.type().mode != Mode::intersect &&
-                        primitives(operands) > 2 * fewest_skipped;
+                        primitives(operands) > 2 * fewest_skipped && !is_nest;
   if (operands.size() <= 1 || (!may_skip && operands.size() <= longest_fold)) {
     for (const Operand& operand : operands) {
       const Sample next = sample(*operand.placed, query, absent_in(shape));
@@ -213,9 +224,7 @@ Sample Fields::fold_in_function(const Shape& shape, const Sample& total, std::sp
       function.skip_if = less(max(blend - so_far[0], 0), gap);
       function.skipped = so_far[0];
     } else {
-      // Near the bound, stepping by the gap would only creep up to it.
-      const Value needed = max(own.reach, bound.radius * bound.growth * 0.25);
-      function.skip_if = less(max(min(so_far[0], needed) + blend, 0), gap);
+      function.skip_if = less(max(min(so_far[0], worth_skipping(bound, own.reach)) + blend, 0), gap);
       function.skipped = min(so_far[0], gap - blend);
     }
   }

@@ -26,7 +26,7 @@ struct SurfaceField {
 };
 
 /// `coverage` is the share of the point that has a material so far. The material's inputs follow, times that share.
-constexpr auto surface_fields = std::to_array<SurfaceField>({{"distance", 1}, {"coverage", 1}, {"color", 3}});
+constexpr auto surface_fields = std::to_array<SurfaceField>({{"d", 1}, {"coverage", 1}, {"color", 3}});
 
 class Fields {
  public:

@@ -148,6 +148,10 @@ inline bool Value::varies_with(Uses what) const { return (term_->uses & what) !=
 inline bool Value::is_constant() const { return term_->op == Op::constant; }
 inline Interval Value::range(int component) const { return term_->range[width() == 1 ? 0 : component]; }
 
+inline bool varies_with(std::span<const Value> values, Uses what) {
+  return std::ranges::any_of(values, [what](Value value) { return value && value.varies_with(what); });
+}
+
 constexpr int swizzle_component(unsigned detail, int index) { return static_cast<int>(detail >> (2 * index) & 3U); }
 
 /// The roots and all that they are made of, each once and after its operands. `descend` may stop at a value.

@@ -79,7 +79,15 @@ Variants variants_of(const Subject& subject, const GraphOptions& options) {
       {.name = "msl", .obstacle = "it needs Metal, which the runtime does not drive"},
   };
   if (subject.kind != Subject::Kind::shadertoy) list.push_back(shadertoy_variant(subject, options));
-  if (subject.kind == Subject::Kind::graph) list.push_back(unoptimised_variant(subject, options));
+  if (subject.kind == Subject::Kind::graph) {
+    list.emplace_back(unoptimised_variant(subject, options)).is_plain = true;
+    for (Variant& variant : list) {
+      if (!variant.other_plan) continue;
+      variant.compile_true_picture = [=] {
+        return compile(subject, {true_picture_options(options), {"glsl", "spirv"}});
+      };
+    }
+  }
   return {std::move(list), {}};
 }
 

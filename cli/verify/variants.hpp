@@ -1,6 +1,7 @@
 // The ways to draw one subject, which must all give the same picture.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,7 +19,18 @@ struct Variant {
   std::optional<Bundle> bundle;  ///< None if it cannot be drawn.
   std::string obstacle;          ///< Why not.
   bool is_defect = false;        ///< Whether that is a fault of the generated code, and not a known limit.
+  /// Compiles the plain shader at a much finer precision. Set for a graph's other plans.
+  std::function<CompileResult()> compile_true_picture;
+  bool is_plain = false;
 };
+
+/// The options for a picture that is as near the true one as is practical.
+inline GraphOptions true_picture_options(GraphOptions options = {}) {
+  options.optimize = false;
+  options.self_contained = false;
+  options.fineness = 16;
+  return options;
+}
 
 struct Variants {
   std::vector<Variant> list;  ///< Those of the subject's own plan first. Empty if there are problems.

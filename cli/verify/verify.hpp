@@ -21,6 +21,9 @@ inline constexpr Difference other_plan_limits{.mean = 0.15, .share_over_24 = 0.0
 
 bool is_within(const Difference& difference, const Difference& limits);
 
+/// Whether a picture is no further from the true one than a baseline is, give or take `other_plan_limits`.
+bool is_as_true(const Picture& picture, const Picture& baseline, const Picture& truth);
+
 enum class Outcome {
   reference,  ///< The first that was drawn. All others are compared with it.
   match,
@@ -63,6 +66,7 @@ class Verifier {
 
  private:
   Row draw(const Variant& variant, Size size, const Inputs& inputs);
+  void appeal(const Variant& variant, const Row& reference, const Inputs& inputs, Row& row);
   const Device& device_for(Api api, bool vulkan_will_do);
   const Device& device(Api api);
 

@@ -20,14 +20,14 @@ class SceneAnalyser {
  public:
   SceneAnalyser(Graph& graph, Shapes& shapes) : graph_(graph), values_(graph.values), shapes_(shapes) {}
 
-  Scene run() {
+  Scene run(double fineness) {
     read_surface();
     const Box framed = scene_.clipped ? shapes_.framed(*scene_.clipped) : Box{};
     const bool has_size = !framed.is_empty() && framed.diagonal() > 0;
     centre_ = has_size ? values_.vec3(framed.middle(0), framed.middle(1), framed.middle(2)) : values_.vec3(0, 0, 0);
     radius_ = has_size ? framed.diagonal() / 2 : 1;
     read_camera(settings("camera"));
-    read_march(settings("march"));
+    read_march(settings("march"), fineness);
     read_lights();
     scene_.background = graph_.scene->value("background");
     scene_.default_material = &graph_.add_default("lambert");
@@ -67,7 +67,7 @@ class SceneAnalyser {
     camera.is_orthographic = node.value("orthographic");
   }
 
-  void read_march(const Node& node) {
+  void read_march(const Node& node, double fineness) {
     constexpr double usual_steps = 512;
     constexpr double most_steps = 8192;
     const Value eye = scene_.camera.position;
@@ -88,12 +88,12 @@ class SceneAnalyser {
     // Steps that are shortened to stay safe count for less, so that a steep shape does not use up the user's.
     const Value steps = or_else(node.value("max_steps"), build(Op::sqrt, stretch) * usual_steps);
     const Value given = or_else(node.value("max_steps"), values_.constant(1));
-    march.max_steps = max(min(steps * steepness, most_steps), given);
+    march.max_steps = max(min(steps * steepness * fineness, most_steps), given);
     march.max_distance = or_else(node.value("max_distance"), far_side);
     // A stretched shape understates its distance, so the distance must get that much smaller. Floats set the floor.
     constexpr double float_noise = 1e-6;
     const Value noise = (length(eye) + length(centre_) + radius_) * float_noise;
-    march.precision = max(node.value("precision") / stretch, float_noise);
+    march.precision = max(node.value("precision") / (stretch * fineness), float_noise);
     march.min_distance = max(or_else(node.value("min_distance"), noise) / stretch, 1e-18);
   }
 
@@ -146,6 +146,8 @@ class SceneAnalyser {
 
 }  // namespace
 
-Scene analyse_scene(Graph& graph, Shapes& shapes) { return SceneAnalyser(graph, shapes).run(); }
+Scene analyse_scene(Graph& graph, Shapes& shapes, double fineness) {
+  return SceneAnalyser(graph, shapes).run(fineness);
+}
 
 }  // namespace raygraph

@@ -53,6 +53,7 @@ struct Scene {
   double shading_reach = 0;
 };
 
-Scene analyse_scene(Graph& graph, Shapes& shapes);
+/// `fineness` is as in `GraphOptions`.
+Scene analyse_scene(Graph& graph, Shapes& shapes, double fineness);
 
 }  // namespace raygraph

@@ -158,26 +158,23 @@ void Shapes::analyse_primitive(Shape& shape) {
 void Shapes::analyse_combiner(Shape& shape) {
   shape.reach =
       highest(bound_or(run_body(values_, shape.type(), shape.node->bindings()), "reach", values_.constant(0)));
-  std::vector<Bound> bounds;
-  switch (shape.type().mode) {
-    case Mode::unite:
-      for (const Placed& child : shape.children) bounds.push_back(child.bound());
-      shape.bound = Bound::hull(bounds).sunk(deepest_blend(shape));
-      break;
-    case Mode::intersect: shape.bound = overlap(shape); break;
-    case Mode::subtract: shape.bound = shape.children.front().bound();
-  }
-}
-
-Bound Shapes::overlap(const Shape& shape) const {
   std::vector<Bound> all;
   std::vector<Bound> certain;
   for (const Placed& child : shape.children) {
     all.push_back(child.bound());
     if (child.enabled.is(1)) certain.push_back(all.back());
+    if (shape.type().mode == Mode::subtract) break;
   }
-  if (certain.empty()) return Bound::hull(all);
-  const Bound smallest = std::ranges::min(certain, {}, [](const Bound& bound) { return bound.swept().volume(); });
+  if (shape.type().mode == Mode::unite) {
+    shape.bound = Bound::hull(all).sunk(deepest_blend(shape));
+  } else {
+    shape.bound = certain.empty() || all.size() == 1 ? Bound::hull(all) : overlap(certain);
+  }
+}
+
+Bound Shapes::overlap(const std::vector<Bound>& certain) const {
+  const auto volume = [&](const Bound& bound) { return at_defaults(bound).volume(); };
+  const Bound smallest = std::ranges::min(certain, {}, volume);
   Bound common = smallest;
   for (const Bound& bound : certain) {
     common = {max(common.min, bound.min), min(common.max, bound.max), {}, {}, min(common.growth, bound.growth)};
@@ -186,7 +183,7 @@ Bound Shapes::overlap(const Shape& shape) const {
   const Value middle = (common.min + common.max) / 2;
   const double legs = std::sqrt(std::min(static_cast<double>(certain.size()), 3.0));
   common = Bound::around(min(common.min, middle), max(common.max, middle), common.growth / legs);
-  return 2 * common.swept().volume() < smallest.swept().volume() ? common : smallest;
+  return 2 * volume(common) < volume(smallest) ? common : smallest;
 }
 
 Bindings Shapes::modifier_bindings(const Shape& shape) const {
@@ -204,9 +201,11 @@ void Shapes::analyse_modifier(Shape& shape) {
   const Bound child = shape.children.front().bound();
   const Value sink = bound_or(body, "bound_sink", values_.constant(0));
   shape.reach = max(highest(sink), 0);
-  shape.bound = body.contains("bound_max") ? Bound::around(body.at("bound_min"), body.at("bound_max"),
-                                                           bound_or(body, "bound_growth", child.growth))
+  shape.bound = body.contains("bound_max") ? Bound::around(body.at("bound_min"), body.at("bound_max"), child.growth)
                                            : child.sunk(sink);
+  if (body.contains("clip_max")) {
+    shape.bound = overlap({shape.bound, Bound::around(body.at("clip_min"), body.at("clip_max"), values_.constant(1))});
+  }
   if (const Value slope = bound_or(body, "bound_slope", {})) {
     shape.slope.local = affordable_limit(min(shape.slope.local * slope, steepest_slope));
     shape.slope.is_global = false;

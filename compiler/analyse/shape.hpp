@@ -85,7 +85,7 @@ class Shapes {
   void analyse_modifier(Shape& shape);
   void add_varying_inputs(Shape& shape);
   void add_slope_of(Value input, Shape& shape);
-  [[nodiscard]] Bound overlap(const Shape& shape) const;
+  [[nodiscard]] Bound overlap(const std::vector<Bound>& certain) const;
 
   Values& values_;
   ValueMap<Components<Interval>> defaults_;

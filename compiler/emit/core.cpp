@@ -39,7 +39,7 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
     return CoreResult{.problems = reporter.locate(file, text)};
   };
   Shapes shapes(*graph);
-  const Scene scene = analyse_scene(*graph, shapes);
+  const Scene scene = analyse_scene(*graph, shapes, options.fineness);
   if (options.self_contained && shapes.size() > most_shapes_as_code) {
     return refuse(fmt::format(
         "it has {} shapes, and a shader with no data texture (--self-contained, shadertoy) holds at most {}",

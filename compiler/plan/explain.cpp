@@ -80,12 +80,13 @@ class Explainer {
   }
 
   // Blames the innermost shapes only.
-  void obstacles(const Placed& placed) {
+  void obstacles(const Placed& placed, bool needs_bound = true) {
     const Shape& shape = *placed.shape;
     if (!seen_.insert(&shape).second) return;
     const auto inherits = [&](auto has_it) { return std::ranges::any_of(shape.children, has_it); };
     const auto is_endless = [](const Placed& each) { return !each.bound().swept().is_bounded(); };
-    if (is_endless(placed) && !inherits(is_endless)) {
+    needs_bound = needs_bound && is_endless(placed);
+    if (needs_bound && !inherits(is_endless)) {
       const std::string cause = blame(length(placed.bound().max - placed.bound().min));
       note(shape, cause.empty() ? "it is endless; scene.bounds would limit it"
                                 : "its bound is only known at run time" + cause);
@@ -98,7 +99,7 @@ class Explainer {
     if (is_steep(placed) && !inherits(is_steep)) {
       note(shape, fmt::format("its slope makes steps up to {:.3g} times shorter", shape.slope.local.range().high));
     }
-    for (const Placed& child : shape.children) obstacles(child);
+    for (const Placed& child : shape.children) obstacles(child, needs_bound);
   }
 
   const Graph& graph_;

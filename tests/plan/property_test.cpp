@@ -1,4 +1,4 @@
-// The optimiser must never change the picture. RAYGRAPH_SEEDS=N tries N seeds instead of one for each layout.
+// The optimiser must never change the picture. RAYGRAPH_SEEDS=N tries N seeds instead of two for each layout.
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -16,7 +16,7 @@ namespace {
 
 unsigned seed_count() {
   const char* count = std::getenv("RAYGRAPH_SEEDS");
-  return count != nullptr ? std::stoul(count) : layout_count;
+  return count != nullptr ? std::stoul(count) : 2 * layout_count;
 }
 
 class RandomGraphs : public testing::TestWithParam<unsigned> {
@@ -56,6 +56,7 @@ TEST_P(RandomGraphs, KeepTheirPictures) {
       const Picture drawn = optimised.draw(size, moment);
       const Difference difference = compare(expected, drawn);
       if (is_within(difference, other_plan_limits)) continue;
+      if (is_as_true(drawn, expected, load(true_picture_options(), Program::picture).draw(size, moment))) continue;
       keep(".png", encode_png(difference_picture(expected, drawn)));
       ADD_FAILURE() << fmt::format(
           "at time {}, self-contained {}: mean {:.3f}, {:.3f}% over 24, {} blocks; see {}random_{}.*", moment.time,

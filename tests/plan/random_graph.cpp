@@ -17,11 +17,12 @@ struct Style {
   double spread = 1.5;
   double motion = 0;      ///< The chance that a shape moves.
   double oddness = 0.15;  ///< The chance of each rarer feature: scale, parameters, modifiers.
+  bool has_modifiers = true;
 };
 
 class Generator {
  public:
-  explicit Generator(unsigned seed) : random_(seed), layout_(seed % layout_count) {}
+  explicit Generator(unsigned seed) : random_(seed), layout_(seed % layout_count), may_clip_(seed >= layout_count) {}
 
   std::string graph() {
     const std::string surface = layout();
@@ -30,7 +31,8 @@ class Generator {
     const double y = number(is_inside ? 0.1 : 1, is_inside ? 0.4 : 3.5);
     const double z = is_inside ? 0.3 : 5;
     const std::string view = chance(0.1) ? R"(, "orthographic": true)" : "";
-    const std::string bounds = chance(0.1) ? R"("bounds": {"min": [-1.7, -2.2, -1.4], "max": [1.5, 1.1, 1.6]},)" : "";
+    const std::string bounds =
+        may_clip_ && chance(0.15) ? R"("bounds": {"min": [-1.7, -2.2, -1.4], "max": [1.5, 1.1, 1.6]},)" : "";
     const std::string sun = vector(-0.8, 0.8, -1);
     const double softness = chance(0.15) ? 0 : number(0.02, 0.2);
     return fmt::format(R"({{"raygraph": 1,
@@ -130,7 +132,9 @@ class Generator {
     Style inner = style;
     inner.spread = 0.6 * style.size;
     inner.motion = 0;
-    if (chance(style.oddness)) return modifier(tree(primitives, inner), style);
+    // Modifiers inside modifiers make the plain shader too slow for the software driver's loop limit.
+    inner.has_modifiers = style.has_modifiers && !chance(style.oddness);
+    if (inner.has_modifiers != style.has_modifiers) return modifier(tree(primitives, inner), style);
     if (primitives <= 1) return primitive(style);
     constexpr std::array types = {"union",           "smooth_union", "smooth_union",    "subtract",
                                   "smooth_subtract", "intersect",    "smooth_intersect"};
@@ -192,6 +196,7 @@ class Generator {
 
   std::mt19937 random_;
   unsigned layout_;
+  bool may_clip_;
   Texts named_;
 };
 

@@ -47,6 +47,7 @@ Bindings Node::bindings() const {
   Bindings bound;
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i] && !type->inputs[i].is_common) bound.emplace(type->inputs[i].name, values[i]);
+    for (std::size_t k = 0; k < items[i].size(); ++k) bound.emplace(item_name(type->inputs[i].name, k), items[i][k]);
   }
   return bound;
 }

@@ -24,7 +24,11 @@ struct Node {
   int height = 1;
   std::vector<Value> values;                    ///< For each of the type's inputs; null if there is none.
   std::vector<std::vector<const Node*>> links;  ///< Likewise.
+  std::vector<std::vector<Value>> items;        ///< Likewise, for lists. The list's own value is its length.
   std::vector<bool> is_given;
+  bool is_flat = false;
+  /// A repeating modifier's `cell`, if some value inside it asks for that: a vec3 symbol that uses `uses::cell`.
+  Value cell;
   Value result;  ///< A value node's.
 
   [[nodiscard]] std::size_t index(std::string_view input) const { return type->find_input(input).value(); }

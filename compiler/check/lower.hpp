@@ -34,6 +34,9 @@ std::string describe_width(int width);
 
 using Bindings = std::map<std::string, Value, std::less<>>;
 
+/// The binding of one item of a list.
+inline std::string item_name(const std::string& list, std::size_t index) { return list + "_" + std::to_string(index); }
+
 /// Runs a node's body on its inputs, and gives them back with all that it assigned. `prefix` starts its local names.
 /// Without `p`, `a`, `b` or `shape`, whatever depends on them is null.
 Bindings run_body(Values& values, const NodeType& type, Bindings bindings, const std::string& prefix = {},

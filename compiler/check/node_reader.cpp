@@ -129,6 +129,7 @@ void NodeReader::read_inputs(Node& node, const Json& object) {
   const NodeType& type = *node.type;
   node.values.resize(type.inputs.size());
   node.links.resize(type.inputs.size());
+  node.items.resize(type.inputs.size());
   node.is_given.resize(type.inputs.size());
   for (const Json& member : object.items) {
     const bool is_note = member.key == "description" || member.key == "editor";

@@ -23,12 +23,21 @@ namespace raygraph {
 /// `time_residual` is what rounding the time to a float lost, or 0. `pixel` is a pixel's centre, counted from the
 /// bottom left; the colour is ready for an 8-bit target that does no encoding. `data` is there if `Core::data` is.
 struct Core {
+  /// Each is one more `sampler2D` parameter of the exports, after any `data`. The core reads it with `texelFetch` and
+  /// `textureSize` only, expects row 0 at the picture's top and channels from 0 to 1, and undoes sRGB itself.
+  struct Image {
+    std::string identifier;
+    std::string parameter;  ///< The texture parameter that it stands for, if any.
+    std::string bytes;      ///< A PNG or JPEG file.
+  };
+
   static constexpr int data_width = 2048;
 
   std::string glsl;
   std::map<std::string, std::string> comments;  ///< By function or struct name: one line, safe after `//`.
   std::vector<Parameter> parameters;
   std::vector<float> data;  ///< Whole rows of `data_width` RGBA texels, or nothing.
+  std::vector<Image> images;
   std::optional<Bounds> bounds;
   std::string explanation;  ///< What the planner chose, for people.
 };

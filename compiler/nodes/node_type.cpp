@@ -9,9 +9,10 @@
 namespace raygraph {
 namespace {
 
-constexpr std::array<std::string_view, 7> role_names = {"primitive", "combiner", "modifier", "material",
-                                                        "light",     "value",    "settings"};
-constexpr std::array<std::string_view, 3> mode_names = {"union", "intersect", "subtract"};
+constexpr std::array<std::string_view, 8> role_names = {"primitive", "combiner", "modifier", "material",
+                                                        "light",     "value",    "settings", "function"};
+constexpr std::array<std::string_view, 4> mode_names = {"union", "intersect", "subtract", "other"};
+constexpr std::array<std::string_view, 3> dimension_names = {"solid", "flat", "either"};
 
 template <typename Enum>
 Enum named(std::span<const std::string_view> names, const std::string& name) {
@@ -27,6 +28,11 @@ std::optional<double> number_of(const Json& object, std::string_view key) {
 
 InputType read_input(const Json& json, Role role) {
   const Json* default_value = json.find("default");
+  std::vector<std::string> choices;
+  if (const Json* words = json.find("choices")) {
+    for (const Json& word : words->items) choices.push_back(word.text);
+  }
+  const bool is_constant = number_of(json, "constant") == 1 || !choices.empty() || json.text_of("type") == "image";
   return {.name = json.key,
           .type = json.text_of("type"),
           .kind = json.text_of("kind"),
@@ -35,20 +41,10 @@ InputType read_input(const Json& json, Role role) {
           .min = number_of(json, "min"),
           .max = number_of(json, "max"),
           .is_required = number_of(json, "required") == 1,
-          .is_uniform = number_of(json, "uniform") == 1 || role == Role::light || role == Role::settings};
-}
-
-Statement read_statement(const std::string& line) {
-  const std::string text = line.substr(line.find_first_not_of(' '));
-  if (text == "end") return {Statement::Kind::end};
-  const bool is_loop = text.starts_with("for ");
-  const std::string_view separator = is_loop ? " in " : " = ";
-  const std::size_t start = is_loop ? 4 : 0;
-  const std::size_t split = text.find(separator);
-  Statement statement = {is_loop ? Statement::Kind::loop : Statement::Kind::assign, text.substr(start, split - start),
-                         parse_expression(std::string_view(text).substr(split + separator.size()))};
-  if (!statement.expression.error.empty()) throw std::logic_error(line + ": " + statement.expression.error);
-  return statement;
+          .is_uniform = number_of(json, "uniform") == 1 || role == Role::light || role == Role::settings,
+          .is_constant = is_constant,
+          .choices = std::move(choices),
+          .fewest_items = static_cast<int>(number_of(json, "list").value_or(0))};
 }
 
 NodeType read_node_type(const NodeFile& file) {
@@ -60,7 +56,12 @@ NodeType read_node_type(const NodeFile& file) {
                    .category = std::string(file.category),
                    .description = json->text_of("description"),
                    .role = named<Role>(role_names, json->text_of("role")),
-                   .is_symmetric = number_of(*json, "symmetric") == 1};
+                   .is_symmetric = number_of(*json, "symmetric") == 1,
+                   .is_exact = number_of(*json, "exact") == 1};
+  if (type.role == Role::combiner) type.takes = Dimension::either;
+  if (json->find("takes") != nullptr) type.takes = named<Dimension>(dimension_names, json->text_of("takes"));
+  type.gives = json->find("gives") != nullptr ? named<Dimension>(dimension_names, json->text_of("gives")) : type.takes;
+  if (const Json* example = json->find("example")) type.example = *example;
   if (type.role == Role::combiner) type.mode = named<Mode>(mode_names, json->text_of("mode"));
   if (const Json* inputs = json->find("inputs")) {
     for (const Json& input : inputs->items) type.inputs.push_back(read_input(input, type.role));
@@ -83,6 +84,21 @@ std::map<std::string, NodeType, std::less<>> read_node_types() {
 }
 
 }  // namespace
+
+Statement read_statement(const std::string& line) {
+  const std::string text = line.substr(line.find_first_not_of(' '));
+  if (text == "end") return {Statement::Kind::end};
+  const auto kind = text.starts_with("for ")    ? Statement::Kind::loop
+                    : text.starts_with("each ") ? Statement::Kind::each
+                                                : Statement::Kind::assign;
+  const std::string_view separator = kind == Statement::Kind::assign ? " = " : " in ";
+  const std::size_t start = kind == Statement::Kind::assign ? 0 : text.find(' ') + 1;
+  const std::size_t split = text.find(separator);
+  Statement statement = {kind, text.substr(start, split - start),
+                         parse_expression(std::string_view(text).substr(split + separator.size()))};
+  if (!statement.expression.error.empty()) throw std::logic_error(line + ": " + statement.expression.error);
+  return statement;
+}
 
 std::optional<int> InputType::width() const {
   constexpr std::array<std::string_view, 5> names = {"any", "number", "vec2", "vec3", "vec4"};

@@ -13,16 +13,22 @@
 
 namespace raygraph {
 
-enum class Role { primitive, combiner, modifier, material, light, value, settings };
+enum class Role { primitive, combiner, modifier, material, light, value, settings, function };
 
-/// What a combiner does wherever its operands are further apart than its `reach`.
-enum class Mode { unite, intersect, subtract };
+/// What a combiner does wherever its operands are further apart than its `reach`. An `other` always needs both.
+enum class Mode { unite, intersect, subtract, other };
 
+/// A flat shape lies in the XY plane, and is only asked about points of that plane. `either` follows the children.
+enum class Dimension { solid, flat, either };
+
+struct Function;
 struct NodeType;
 
 struct InputType {
   std::string name;
-  /// `number`, `vec2` to `vec4`, `any` of those, `shape`, `shapes`, `material`, `lights`, or the name of some settings.
+  /// `number`, `vec2` to `vec4`, `any` of those, `choice`, `image`, `shape`, `shapes`, `material`, `lights`, or the
+  /// name of some settings. A choice or an image is a constant number: its place in `choices`, or in the graph's
+  /// images.
   std::string type;
   std::string kind;  ///< As for parameters. A `length` scales with its shape.
   std::string description;
@@ -30,8 +36,11 @@ struct InputType {
   std::optional<double> min;
   std::optional<double> max;
   bool is_required = false;
-  bool is_uniform = false;  ///< Whether it may not depend on the sample point.
-  bool is_common = false;   ///< Whether every shape has it.
+  bool is_uniform = false;   ///< Whether it may not depend on the sample point.
+  bool is_common = false;    ///< Whether every shape has it.
+  bool is_constant = false;  ///< Whether it shapes the code, so that no parameter can drive it.
+  std::vector<std::string> choices;
+  int fewest_items = 0;  ///< If not 0, it is a list of at least so many values. A node's lists have one length.
 
   /// 1 to 4; 0 for `any`; none for an input that takes nodes.
   [[nodiscard]] std::optional<int> width() const;
@@ -44,9 +53,9 @@ struct InputType {
   [[nodiscard]] const NodeType* settings() const;
 };
 
-/// `name = expression`, `for name in expression` or `end`.
+/// `name = expression`, `for name in expression`, `each name in expression` (unrolled) or `end`.
 struct Statement {
-  enum class Kind { assign, loop, end };
+  enum class Kind { assign, loop, each, end };
 
   Kind kind = Kind::assign;
   std::string name;
@@ -60,8 +69,14 @@ struct NodeType {
   Role role = Role::value;
   Mode mode = Mode::unite;
   bool is_symmetric = false;  ///< Whether a combiner gives the same distance with its two operands swapped.
+  bool is_exact = false;      ///< Whether a primitive's distance is the true one.
+  Dimension takes = Dimension::solid;
+  Dimension gives = Dimension::solid;
   std::vector<InputType> inputs;
   std::vector<Statement> body;
+  std::optional<Json> example;  ///< The inputs of a node worth looking at.
+  /// For a user's GLSL node: what its body calls as `custom(...)`.
+  const Function* custom = nullptr;
 
   [[nodiscard]] bool is_shape() const { return role <= Role::modifier; }
   /// `shape`, `material`, `light`, `value`, or the name of these settings.
@@ -75,6 +90,8 @@ const std::map<std::string, NodeType, std::less<>>& node_types();
 
 /// The message for a name that is no type, with its near miss.
 std::string unknown_type(std::string_view name, bool offers_settings);
+
+Statement read_statement(const std::string& line);
 
 struct NodeFile {
   std::string_view category;

@@ -29,6 +29,8 @@ constexpr Uses object_point = 8;
 constexpr Uses data = 16;
 constexpr Uses input = 32;  ///< A node's input or a record's slot: unknown, but fixed along a ray.
 constexpr Uses loop = 64;
+constexpr Uses cell = 128;  ///< Which copy of a repeated shape this is.
+constexpr Uses hit = 256;   ///< What is only known at a hit, and so only to materials.
 constexpr Uses frame = time | parameter;
 constexpr Uses place = point | object_point | loop;
 }  // namespace uses
@@ -89,11 +91,23 @@ struct Function {
   std::vector<Value> results;     ///< Several make a `rg_Surface`.
   Value skip_if;                  ///< If set and not 0, the function returns `skipped` without further work.
   Value skipped;
+  /// A user's own GLSL statements, which end by returning the result.
+  std::string source;
+  /// If above 0, the most that the one result changes with each unit of the one parameter. Its range is declared too.
+  double slope = 0;
   bool is_external = false;  ///< The emitter writes its text; the results give only widths and uses.
+};
+
+struct ImageUse {
+  std::string identifier;  ///< Of its `sampler2D`.
+  double steepest = 0;     ///< The most that a channel changes across the whole width or height, at its steepest.
 };
 
 class Values {
  public:
+  /// What `sample` reads, by number.
+  std::vector<ImageUse> images;
+
   Values() = default;
   Values(const Values&) = delete;
   Values& operator=(const Values&) = delete;

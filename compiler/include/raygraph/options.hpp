@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -7,7 +9,7 @@
 namespace raygraph {
 
 /// What a pixel shows.
-enum class View { shaded, depth, normal, steps };
+enum class View { shaded, depth, normal, steps, slice };
 
 /// The choices that shape a graph's code, on every target alike.
 struct GraphOptions {
@@ -16,6 +18,10 @@ struct GraphOptions {
   View view = View::shaded;
   /// Divides the graph's `precision` and multiplies its steps, for a picture to judge others by.
   double fineness = 1;
+  std::string variant;  ///< One of the graph's `variants`; empty for the graph as it stands.
+  /// Gives the bytes of a file that a graph names, or none. The path is relative to where the graph's own label is
+  /// relative to. Without this, a graph can name no files.
+  std::function<std::optional<std::string>(const std::string& path)> read_file;
   /// New defaults, as a parameter's name and the text of a value: `0.5`, `1,0,0`, `[1, 0, 0]`, `#ff8000` or `true`.
   std::vector<std::pair<std::string, std::string>> defaults;
 };

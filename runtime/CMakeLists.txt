@@ -8,8 +8,6 @@ set_target_properties(raygraph_volk PROPERTIES C_VISIBILITY_PRESET hidden)
 
 find_library(RAYGRAPH_EPOXY epoxy REQUIRED)
 find_path(RAYGRAPH_EPOXY_DIR epoxy/egl.h REQUIRED)
-find_library(RAYGRAPH_STB NAMES libstb.a stb REQUIRED)
-find_path(RAYGRAPH_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 add_library(raygraph_runtime STATIC)
 raygraph_sources(raygraph_runtime device gl picture platform vulkan)

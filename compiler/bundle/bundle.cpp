@@ -82,6 +82,7 @@ void describe(auto& fields, Is<Uniform> auto& uniform) {
 void describe(auto& fields, Is<Texture> auto& texture) {
   fields.required("identifier", texture.identifier);
   fields.required("role", texture.role);
+  fields.optional("parameter", texture.parameter);
   fields.optional("file", texture.file);
   fields.required("width", texture.width);
   fields.required("height", texture.height);

@@ -1,10 +1,10 @@
-#include <stb_image.h>
 #include <stb_image_write.h>
 
-#include <climits>
-#include <memory>
+#include <algorithm>
+#include <cmath>
 #include <new>
 
+#include "compiler/bundle/image.hpp"
 #include "raygraph/picture.hpp"
 
 namespace raygraph {
@@ -22,15 +22,14 @@ std::string encode_png(const Picture& picture) {
 }
 
 std::optional<Picture> decode_png(std::string_view bytes) {
-  // stb would take a dozen other formats too, lossy ones among them.
-  if (!bytes.starts_with("\x89PNG") || bytes.size() > INT_MAX) return std::nullopt;
-  Size size;
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()), static_cast<int>(bytes.size()), &size.width,
-                            &size.height, nullptr, Picture::channels),
-      stbi_image_free);
-  if (!pixels) return std::nullopt;
-  return Picture{size, {pixels.get(), pixels.get() + size.area() * Picture::channels}};
+  const std::optional<ImageHeader> header = read_image_header(bytes);
+  if (!header || header->ending != "png") return std::nullopt;
+  const std::optional<DecodedImage> image = decode_image(bytes);
+  if (!image) return std::nullopt;
+  Picture picture{{image->width, image->height}, std::vector<std::uint8_t>(image->rgba.size())};
+  std::ranges::transform(image->rgba, picture.rgba.begin(),
+                         [](float level) { return static_cast<std::uint8_t>(std::lround(level * UINT8_MAX)); });
+  return picture;
 }
 
 }  // namespace raygraph

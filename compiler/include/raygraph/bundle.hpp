@@ -49,11 +49,14 @@ struct Uniform {
 /// An RGBA32F texture that is read with `texelFetch`.
 struct Texture {
   std::string identifier;
-  std::string role;  ///< `data`, or `points` for the positions that a distance program is asked about.
-  std::string file;  ///< Little-endian floats, row 0 first, no header. Empty if the renderer supplies the texels.
+  std::string role;  ///< `data`, `image`, or `points` for the positions that a distance program is asked about.
+  /// For `data`: little-endian floats, row 0 first, no header. For an `image`: a PNG or JPEG file, whose top row is
+  /// row 0 and whose channels go from 0 to 1 with no change of gamma. Empty if the renderer supplies the texels.
+  std::string file;
   int width = 0;
   int height = 0;
   int binding = 0;
+  std::string parameter;  ///< The texture parameter that an `image` is the default of, if any.
 };
 
 /// What the compute stage writes to, one invocation a texel.

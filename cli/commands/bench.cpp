@@ -131,6 +131,10 @@ void print_table(const std::vector<Contender>& contenders, const DeviceInfo& dev
 Exit bench(const BenchArguments& arguments) {
   std::vector<Subject> subjects(arguments.files.size());
   std::ranges::transform(arguments.files, subjects.begin(), read_subject);
+  // The other files are what the graphs are compared with.
+  if (std::ranges::count(subjects, Subject::Kind::graph, &Subject::kind) == 0) {
+    require_options_apply(subjects.front(), arguments.compile.graph);
+  }
   const std::optional<Picture> reference = read_reference(arguments.reference);
 
   if (!arguments.keep_cache) disable_driver_shader_caches();

@@ -86,6 +86,20 @@ Subject read_subject(const std::string& file) {
   return {file.ends_with(".glsl") ? Subject::Kind::shadertoy : Subject::Kind::graph, file, read_required(file)};
 }
 
+std::vector<std::string> files_of(const Subject& subject) {
+  std::vector<std::string> files = {subject.file};
+  for (const auto& [name, bytes] : subject.bundle.files) {
+    files.push_back(std::filesystem::path(subject.file).replace_filename(name).string());
+  }
+  return files;
+}
+
+void require_options_apply(const Subject& subject, const GraphOptions& options) {
+  if (subject.kind == Subject::Kind::graph) return;
+  if (options.view != View::shaded) throw Failure(Exit::usage, "--view needs a graph");
+  if (!options.variant.empty()) throw Failure(Exit::usage, "--variant needs a graph");
+}
+
 Device open_device(const DrawArguments& arguments, const Subject& subject) {
   if (arguments.api) return Device::open(*arguments.api);
   if (subject.kind != Subject::Kind::compiled) return Device::open_best();

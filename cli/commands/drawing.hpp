@@ -37,6 +37,12 @@ std::string read_required(const std::string& file);
 /// Tells the kind by the file's ending.
 Subject read_subject(const std::string& file);
 
+/// The subject's file, and those of a compiled one.
+std::vector<std::string> files_of(const Subject& subject);
+
+/// Ends the command if the options ask for what only a graph has.
+void require_options_apply(const Subject& subject, const GraphOptions& options);
+
 /// The device of the API asked for, else the best that can load the subject.
 Device open_device(const DrawArguments& arguments, const Subject& subject);
 

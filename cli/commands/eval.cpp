@@ -42,6 +42,7 @@ Exit eval(const EvalArguments& arguments) {
   if (subject.kind == Subject::Kind::shadertoy) {
     throw Failure(Exit::wrong_input, "eval needs a graph: a Shadertoy file has no distance to ask for");
   }
+  require_options_apply(subject, arguments.compile.graph);
   const Device device = open_device(arguments, subject);
   Renderer renderer = device.load(compile_for(device, subject, arguments.compile), arguments.compile.stage);
   for (const float distance : renderer.distances(read_points(std::cin), inputs_for(subject, arguments))) {

@@ -1,6 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/drawing.hpp"
 #include "cli/support/files.hpp"
+#include "cli/support/graph_options.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -13,13 +14,14 @@ struct RenderArguments : DrawArguments {
 
 Exit render(const RenderArguments& arguments) {
   const Subject subject = read_subject(arguments.file);
-  if (subject.kind != Subject::Kind::graph && arguments.compile.graph.view != View::shaded) {
-    throw Failure(Exit::usage, "--view needs a graph");
-  }
+  require_options_apply(subject, arguments.compile.graph);
+  std::vector<std::string> inputs = files_of(subject);
+  CompileOptions options = arguments.compile;
+  record_named_files(options.graph, inputs);
   const Device device = open_device(arguments, subject);
-  Renderer renderer = device.load(compile_for(device, subject, arguments.compile), arguments.compile.stage);
+  Renderer renderer = device.load(compile_for(device, subject, options), options.stage);
   const Picture picture = renderer.draw(arguments.size, inputs_for(subject, arguments));
-  write_files({{arguments.output, encode_png(picture)}}, {arguments.file});
+  write_files({{arguments.output, encode_png(picture)}}, inputs);
   return Exit::done;
 }
 
@@ -34,7 +36,11 @@ void add_render_command(CommandLine& command_line) {
   add_size_option(command, arguments->size);
   add_draw_options(command, *arguments);
   command.choice("--view", arguments->compile.graph.view,
-                 {{"shaded", View::shaded}, {"depth", View::depth}, {"normal", View::normal}, {"steps", View::steps}},
+                 {{"shaded", View::shaded},
+                  {"depth", View::depth},
+                  {"normal", View::normal},
+                  {"steps", View::steps},
+                  {"slice", View::slice}},
                  "What a pixel shows");
 }
 

@@ -92,11 +92,15 @@ Exit verify(const VerifyArguments& arguments) {
   if (subject.kind != Subject::Kind::graph && !arguments.graph.defaults.empty()) {
     throw Failure(Exit::usage, "verify --set needs a graph");
   }
-  const Variants variants = variants_of(subject, arguments.graph);
+  require_options_apply(subject, arguments.graph);
+  std::vector<std::string> inputs = files_of(subject);
+  GraphOptions options = arguments.graph;
+  record_named_files(options, inputs);
+  const Variants variants = variants_of(subject, options);
   require_none(variants.problems);
 
   const Report report = Verifier().run(variants.list, arguments.size, arguments.time);
-  write_files(difference_pictures(report, arguments), {arguments.file});
+  write_files(difference_pictures(report, arguments), inputs);
   if (arguments.json) {
     print_json(report_json(report, arguments));
   } else {

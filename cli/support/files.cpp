@@ -86,6 +86,11 @@ std::optional<std::string> read_input(const std::string& path, Problems& problem
   return bytes;
 }
 
+std::optional<std::string> read_named_file(const std::string& path) {
+  std::error_code missing;
+  return fs::is_regular_file(path, missing) ? read_file(path) : std::nullopt;
+}
+
 void write_files(const Files& files, const std::vector<std::string>& inputs) {
   std::error_code missing;
   for (const auto& [path, bytes] : files) {

@@ -41,17 +41,29 @@ Variant hlsl_variant(const CompileResult& compiled) {
   return as_expected(std::move(variant), hlsl_to_spirv(*compiled.bundle));
 }
 
+/// The `shadertoy` target's text as Shadertoy would run it, with the bundle's images in its channels.
+CompileResult compile_as_pasted(const Bundle& bundle) {
+  std::vector<Texture> channels = bundle.manifest.textures;
+  std::erase_if(channels, [](const Texture& texture) { return texture.role != "image"; });
+  std::string text;
+  for (int number = 0; Texture & channel : channels) {
+    channel.identifier = fmt::format("iChannel{}", number++);
+    text += fmt::format("layout(binding = {}) uniform sampler2D {};\n", channel.binding, channel.identifier);
+  }
+  const std::string& file = find_shader(bundle, "shadertoy", Stage::fragment)->file;
+  CompileResult pasted = compile_shadertoy(file, text + file_of(bundle, file), {.targets = {"glsl", "spirv"}});
+  if (!pasted.bundle) return pasted;
+  for (const Texture& channel : channels) pasted.bundle->files[channel.file] = file_of(bundle, channel.file);
+  pasted.bundle->manifest.textures = std::move(channels);
+  return pasted;
+}
+
 Variant shadertoy_variant(const Subject& subject, const GraphOptions& options) {
   Variant variant{"shadertoy", Api::gl, Stage::fragment, true};
   // On its own, because a scene may be too large to do without its data texture.
   const CompileResult compiled = compile(subject, {options, {"shadertoy"}});
   if (!require_target(variant, compiled, "shadertoy") || !compiled.bundle) return variant;
-  const std::string& file = find_shader(*compiled.bundle, "shadertoy", Stage::fragment)->file;
-  const auto text = compiled.bundle->files.find(file);
-  if (text == compiled.bundle->files.end()) {
-    throw BundleError(fmt::format("the manifest names {}, which is missing", file));
-  }
-  return as_expected(std::move(variant), compile_shadertoy(file, text->second, {.targets = {"glsl", "spirv"}}));
+  return as_expected(std::move(variant), compile_as_pasted(*compiled.bundle));
 }
 
 Variant unoptimised_variant(const Subject& subject, GraphOptions options) {

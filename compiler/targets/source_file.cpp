@@ -21,6 +21,15 @@ std::string meaning(const Uniform& uniform, const Manifest& manifest) {
   return "the frame's number";
 }
 
+std::string meaning(const Texture& texture) {
+  if (texture.role == "image") {
+    return fmt::format("the image {}, with its top row first, no filter and no sRGB decoding", texture.file);
+  }
+  if (texture.file.empty()) return "an unfiltered RGBA32F texture of the output's size";
+  return fmt::format("an unfiltered RGBA32F texture of {} x {} texels from {}", texture.width, texture.height,
+                     texture.file);
+}
+
 std::string usage_comment(const StageCode& code, const BindingSyntax& syntax) {
   if (code.stage == Stage::vertex) return comment_line("Covers the viewport: draw 3 vertices, with no vertex buffer.");
 
@@ -48,11 +57,8 @@ std::string usage_comment(const StageCode& code, const BindingSyntax& syntax) {
     text += comment_line(fmt::format("{:>5}  {}: {}", uniform.offset, uniform.identifier, meaning(uniform, manifest)));
   }
   for (const Texture& texture : manifest.textures) {
-    const std::string texels = texture.file.empty()
-                                   ? "the output's size"
-                                   : fmt::format("{} x {} texels from {}", texture.width, texture.height, texture.file);
-    text += comment_line(fmt::format("{} ({}) is an unfiltered RGBA32F texture of {}.", texture.identifier,
-                                     place(syntax.texture, texture.binding), texels));
+    text += comment_line(
+        fmt::format("{} ({}) is {}.", texture.identifier, place(syntax.texture, texture.binding), meaning(texture)));
   }
   return text;
 }

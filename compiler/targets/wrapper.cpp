@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/bundle/image.hpp"
 #include "compiler/spirv/front_end.hpp"
 #include "compiler/spirv/text.hpp"
 
@@ -15,6 +16,7 @@ constexpr int block_binding = 0;
 constexpr int data_binding = 1;
 constexpr int points_binding = 2;
 constexpr int image_binding = 3;
+constexpr int first_texture_binding = 4;
 constexpr int group_side = 8;
 constexpr int texel_floats = 4;
 
@@ -86,6 +88,15 @@ Manifest common_manifest(const std::string& name, Stage stage, Program program) 
   return manifest;
 }
 
+/// Its names come from its number alone, since the graph's own text could lead out of the bundle's folder.
+const Texture& add_image(Bundle& bundle, const Core::Image& image, int number) {
+  const ImageHeader header = read_image_header(image.bytes).value_or(ImageHeader{});
+  const std::string file = fmt::format("{}.texture{}.{}", bundle.manifest.name, number, header.ending);
+  bundle.files[file] = image.bytes;
+  return bundle.manifest.textures.emplace_back(Texture{fmt::format("rg_texture{}", number), "image", file, header.width,
+                                                       header.height, first_texture_binding + number, image.parameter});
+}
+
 std::string resource_declarations(const Manifest& manifest) {
   std::string glsl = fmt::format("layout(std140, binding = {}) uniform {} {{\n", block_binding, manifest.block_name);
   for (const Uniform& uniform : manifest.uniforms) {
@@ -154,6 +165,9 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
     bundle.files[manifest.textures.back().file].assign(reinterpret_cast<const char*>(core.data.data()),
                                                        core.data.size() * sizeof(float));
     scene += ", rg_data";
+  }
+  for (int number = 0; const Core::Image& image : core.images) {
+    scene += ", " + add_image(bundle, image, number++).identifier;
   }
   if (program == Program::picture) {
     body += fmt::format("  vec3 result = rg_pixel({}, pixel, rg_uniforms.resolution);\n", scene);

@@ -41,4 +41,10 @@ Bundle load_bundle(const std::filesystem::path& manifest_file) {
   return bundle;
 }
 
+const std::string& file_of(const Bundle& bundle, const std::string& name) {
+  const auto found = bundle.files.find(name);
+  if (found == bundle.files.end()) throw BundleError(fmt::format("the manifest names {}, which is missing", name));
+  return found->second;
+}
+
 }  // namespace raygraph

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "compiler/bundle/image.hpp"
 #include "runtime/device/backend.hpp"
 #include "runtime/device/uniforms.hpp"
 
@@ -14,12 +15,6 @@ using Texel = std::array<float, 4>;
 constexpr std::uint32_t max_block_size = 65536;
 constexpr std::size_t points_per_row = 1024;
 constexpr std::size_t points_per_batch = points_per_row * 1024;
-
-std::string_view file_of(const Bundle& bundle, const std::string& name) {
-  const auto found = bundle.files.find(name);
-  if (found == bundle.files.end()) throw BundleError(fmt::format("the manifest names {}, which is missing", name));
-  return found->second;
-}
 
 ShaderCode shader_of(const Bundle& bundle, Api api, Stage stage) {
   const auto target = bundle.manifest.targets.find(std::string(target_of(api)));
@@ -66,6 +61,29 @@ void require_complete(std::size_t unfinished, std::size_t all, std::string_view 
                   unfinished, all, unit));
 }
 
+void upload_data(Pipeline& pipeline, std::size_t index, const Texture& texture, std::string_view texels,
+                 const DeviceInfo& device) {
+  const Size size{texture.width, texture.height};
+  if (texels.size() != size.area() * sizeof(Texel)) {
+    throw BundleError(fmt::format("{} does not hold {}x{} texels", texture.file, size.width, size.height));
+  }
+  require_fit(size, device);
+  pipeline.upload(index, size, std::as_bytes(std::span(texels)));
+}
+
+/// The file's own size counts, so that another picture can be put in its place.
+void upload_image(Pipeline& pipeline, std::size_t index, const Texture& texture, std::string_view bytes,
+                  const DeviceInfo& device) {
+  const std::optional<DecodedImage> image = decode_image(bytes);
+  if (!image) {
+    throw BundleError(
+        fmt::format("{} is not a PNG or JPEG file of at most {} pixels a side", texture.file, max_image_side));
+  }
+  const Size size{image->width, image->height};
+  require_fit(size, device);
+  pipeline.upload(index, size, std::as_bytes(std::span(image->rgba)));
+}
+
 void flip_rows(Picture& picture) {
   const std::ptrdiff_t row = std::ptrdiff_t{picture.size.width} * Picture::channels;
   for (auto top = picture.rgba.begin(), bottom = picture.rgba.end() - row; top < bottom; top += row, bottom -= row) {
@@ -83,13 +101,8 @@ Renderer::Renderer(Backend& backend, const Bundle& bundle, Stage stage)
   for (std::size_t index = 0; index < manifest_.textures.size(); ++index) {
     const Texture& texture = manifest_.textures[index];
     if (texture.role == "points" && manifest_.program == Program::distance) continue;
-    const Size size{texture.width, texture.height};
-    const std::string_view texels = file_of(bundle, texture.file);
-    if (texels.size() != size.area() * sizeof(Texel)) {
-      throw BundleError(fmt::format("{} does not hold {}x{} texels", texture.file, size.width, size.height));
-    }
-    require_fit(size, device_);
-    pipeline_->upload(index, size, std::as_bytes(std::span(texels)));
+    const auto upload = texture.role == "image" ? upload_image : upload_data;
+    upload(*pipeline_, index, texture, file_of(bundle, texture.file), device_);
   }
 }
 

@@ -52,6 +52,17 @@ TEST_P(Drawing, ReadsEveryUniformWhereTheManifestPutsIt) {
   EXPECT_THAT(rgb_at(picture, 8, 8), ElementsAre(204, 0, 255));
 }
 
+TEST_P(Drawing, BindsImagesUprightAndUnchanged) {
+  const Picture picture = load(bundle_of(image_core(3), {GetParam().target}, GetParam().stage)).draw({2, 2});
+  EXPECT_THAT(picture.rgba, ElementsAre(0, 0, 3, 255, 51, 0, 3, 255, 0, 51, 3, 255, 255, 255, 3, 255));
+}
+
+TEST_P(Drawing, BindsImagesInADistanceProgram) {
+  Renderer renderer = load(bundle_of(image_core(2), {GetParam().target}, GetParam().stage, Program::distance));
+  const std::vector<Point> points = {{0, 1, 0}, {1, 0, 0}, {1, 1, 0}};
+  EXPECT_THAT(renderer.distances(points), ElementsAre(2, ::testing::FloatEq(2.2F), 3));
+}
+
 TEST_P(Drawing, ConditionalOperatorsKeepTheirMeaning) {
   const Picture picture = load_toy(R"(
     float calls = 0.0;

@@ -1,11 +1,14 @@
 #include "tests/targets/fixture.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 
 #include "compiler/spirv/front_end.hpp"
 #include "compiler/targets/target.hpp"
 #include "compiler/targets/wrapper.hpp"
+#include "raygraph/picture.hpp"
 
 namespace raygraph::testing {
 
@@ -51,6 +54,28 @@ vec3 rg_pixel(const rg_Inputs inputs, sampler2D data, const vec2 pixel, const ve
   add("plane", {0, 0, 1, 0});
   core.data = {2, 2, 2, 1};
   core.data.resize(std::size_t{4} * Core::data_width);
+  return core;
+}
+
+Core image_core(int count) {
+  Core core;
+  std::string samplers;
+  for (int i = 1; i <= count; ++i) {
+    const auto blue = static_cast<std::uint8_t>(i);
+    const Picture picture{{2, 2}, {0, 0, blue, 255, 51, 0, blue, 255, 0, 51, blue, 255, 255, 255, blue, 0}};
+    core.images.push_back({fmt::format("image{}", i), i == 1 ? "../picture" : "", encode_png(picture)});
+    samplers += fmt::format("sampler2D image{}, ", i);
+  }
+  core.glsl = fmt::format(R"(
+struct rg_Inputs {{ float time; float time_residual; }};
+float rg_distance(const rg_Inputs inputs, {0}const vec3 p) {{
+  return float(textureSize(image{1}, 0).x) + texelFetch(image{1}, ivec2(p.xy), 0).r;
+}}
+vec3 rg_pixel(const rg_Inputs inputs, {0}const vec2 pixel, const vec2 resolution) {{
+  return texelFetch(image{1}, ivec2(pixel.x, resolution.y - pixel.y), 0).rgb;
+}}
+)",
+                          samplers, count);
   return core;
 }
 

@@ -13,6 +13,10 @@ namespace raygraph::testing {
 /// `extra_term` is added to the distance.
 Core small_core(const std::string& extra_term = "0.0");
 
+/// Samples `count` images of 2 x 2 pixels, of which the first stands for the parameter `../picture`. A pixel shows the
+/// texel of the last image at its place, counted from the top. The distance is that image's width plus its red at xy.
+Core image_core(int count);
+
 /// Runs the core through the wrapper, glslang and the named targets. Throws if it does not compile.
 Bundle bundle_of(const Core& core, const std::vector<std::string>& targets, Stage stage = Stage::fragment,
                  Program program = Program::picture, const std::string& name = "scene");

@@ -122,6 +122,9 @@ class Device {
 /// Reads a manifest and those of its files that lie beside it.
 Bundle load_bundle(const std::filesystem::path& manifest_file);
 
+/// The bytes of a file that the bundle's manifest names. Throws `BundleError` if it is missing.
+const std::string& file_of(const Bundle& bundle, const std::string& name);
+
 /// Makes the drivers compile every shader afresh. Call it before the process opens its first device.
 void disable_driver_shader_caches();
 

@@ -8,6 +8,7 @@ namespace raygraph {
 namespace {
 
 constexpr Components<Interval> everywhere{};
+constexpr std::string_view surface_prefix = "surface_";
 /// Steeper shapes take longer than any frame may.
 constexpr double steepest_slope = 256;
 
@@ -51,17 +52,32 @@ Value deepest_blend(const Shape& shape) {
   return -folded;
 }
 
+// An upper limit that holds for every copy of a repeated shape.
+Value for_all_cells(Value value) {
+  return value.varies_with(uses::cell) ? value->owner->constant(std::min(value.range().high, far_away)) : value;
+}
+
+void add_declared_slope(const Bindings& body, Slope& slope, bool is_local_by_default) {
+  const Value factor = bound_or(body, "bound_slope", {});
+  const Value is_local = bound_or(body, "bound_local", {});
+  if (factor) slope.local = affordable_limit(min(slope.local * max(highest(factor), 1), steepest_slope));
+  if (is_local ? !is_local.is(0) : factor && is_local_by_default) slope.is_global = false;
+}
+
 // Whether any of a combiner's operands that matter is there.
 Value any_enabled(const Node& node, const std::vector<Placed>& children) {
   Value any = children.front().enabled;
-  if (node.type->mode == Mode::subtract) return any;
+  if (node.type->mode >= Mode::subtract) return any;
   for (const Placed& child : children) any = max(any, child.enabled);
   return any;
 }
 
 }  // namespace
 
-bool has_uniform_inputs(const Shape& shape) { return !varies_with(shape.node->values, uses::place); }
+bool is_prunable(const Shape& shape) {
+  return shape.is(Role::combiner) && shape.type().mode != Mode::other &&
+         !varies_with(shape.node->values, uses::place | uses::cell);
+}
 
 Value affordable_limit(Value value) {
   if (value.is_constant()) return value;
@@ -81,6 +97,9 @@ Placed Placed::operator*(const Placed& child) const {
 Bound Placed::bound() const { return shape->bound.placed(placement); }
 
 Shapes::Shapes(Graph& graph) : values_(graph.values) {
+  for (const Node& node : graph.nodes) {
+    if (node.type != nullptr && node.type->role == Role::material) add_surface_fields(node);
+  }
   const Clock clock(values_);
   for (const Value symbol : {clock.time, clock.laps, clock.seconds}) {
     defaults_[symbol][0] = {0, 0};
@@ -97,6 +116,28 @@ Shapes::Shapes(Graph& graph) : values_(graph.values) {
   }
 }
 
+void Shapes::add_surface_fields(const Node& material) {
+  std::vector<SurfaceField>& fields = values_.surface_fields;
+  for (const auto& [name, value] : body_of(material)) {
+    if (!name.starts_with(surface_prefix) || value.is(0)) continue;
+    const auto known = std::ranges::find(fields, name.substr(surface_prefix.size()), &SurfaceField::name);
+    SurfaceField& field =
+        known != fields.end() ? *known : fields.emplace_back(SurfaceField{name.substr(surface_prefix.size()), 1});
+    field.width = std::max(field.width, value.width());
+  }
+}
+
+const Bindings& Shapes::body_of(const Node& material) const {
+  const auto [entry, is_new] = materials_.try_emplace(&material);
+  if (is_new) entry->second = run_body(values_, *material.type, material.bindings(), material.identifier() + "_");
+  return entry->second;
+}
+
+Value Shapes::surface_field(const Node& material, const SurfaceField& field) const {
+  const Value value = bound_or(body_of(material), std::string(surface_prefix) + field.name, values_.constant(0));
+  return widen(value.is(0) ? values_.constant(0) : value, field.width);
+}
+
 std::optional<Placed> Shapes::analyse(const Node& node) {
   if (const auto known = analysed_.find(&node); known != analysed_.end()) return known->second;
   std::optional<Placed>& result = analysed_[&node];
@@ -108,7 +149,7 @@ std::optional<Placed> Shapes::analyse(const Node& node) {
   if (node.type->role != Role::primitive) {
     for (const Node* child : node.list(node.type->role == Role::combiner ? "shapes" : "shape")) {
       const std::optional<Placed> placed = analyse(*child);
-      if (!placed && children.empty() && node.type->mode == Mode::subtract) break;
+      if (!placed && children.empty() && node.type->mode >= Mode::subtract) break;
       if (placed) children.push_back(*placed);
     }
     if (children.empty()) return result;
@@ -122,7 +163,8 @@ std::optional<Placed> Shapes::analyse(const Node& node) {
 }
 
 Placed Shapes::make(const Node& node, std::vector<Placed> children) {
-  const Value enabled = children.empty() ? values_.constant(1) : any_enabled(node, children);
+  Value enabled = children.empty() ? values_.constant(1) : any_enabled(node, children);
+  if (node.cell) enabled = for_all_cells(enabled);
   Shape& shape = shapes_.emplace_back(Shape{.node = &node, .children = std::move(children)});
   shape.primitives = shape.children.empty() ? 1 : 0;
   for (const Placed& child : shape.children) {
@@ -150,14 +192,17 @@ Placed Shapes::make(const Node& node, std::vector<Placed> children) {
 void Shapes::analyse_primitive(Shape& shape) {
   const Bindings body = run_body(values_, shape.type(), shape.node->bindings());
   const Value corner = body.at("bound_max");
-  shape.bound = Bound::around(bound_or(body, "bound_min", -corner), corner, values_.constant(1),
-                              bound_or(body, "bound_radius", {}));
+  shape.bound =
+      Bound::around(bound_or(body, "bound_min", -corner), corner,
+                    lowest(bound_or(body, "bound_growth", values_.constant(1))), bound_or(body, "bound_radius", {}));
+  add_declared_slope(body, shape.slope, false);
   shape.normal = bound_or(body, "bound_normal", {});
 }
 
 void Shapes::analyse_combiner(Shape& shape) {
-  shape.reach =
-      highest(bound_or(run_body(values_, shape.type(), shape.node->bindings()), "reach", values_.constant(0)));
+  const Bindings body = run_body(values_, shape.type(), shape.node->bindings());
+  if (shape.type().mode == Mode::other) return analyse_other_combiner(shape, body);
+  shape.reach = highest(bound_or(body, "reach", values_.constant(0)));
   std::vector<Bound> all;
   std::vector<Bound> certain;
   for (const Placed& child : shape.children) {
@@ -170,6 +215,29 @@ void Shapes::analyse_combiner(Shape& shape) {
   } else {
     shape.bound = certain.empty() || all.size() == 1 ? Bound::hull(all) : overlap(certain);
   }
+}
+
+void Shapes::analyse_other_combiner(Shape& shape, const Bindings& body) {
+  const Value zero = values_.constant(0);
+  std::vector<Bound> bounds;
+  for (const Placed& child : shape.children) {
+    if (!bounds.empty()) add_declared_slope(body, shape.slope, false);
+    bounds.push_back(child.bound());
+  }
+  if (bound_or(body, "bound_first", zero).is(1)) bounds.resize(1);
+  shape.reach = values_.constant(far_away);
+  shape.bound = Bound::hull(bounds).sunk(bound_or(body, "bound_sink", zero) * (shape.children.size() - 1));
+  if (body.contains("bound_max")) {
+    shape.bound =
+        Bound::around(bound_or(body, "bound_min", -body.at("bound_max")), body.at("bound_max"), shape.bound.growth);
+  }
+}
+
+Bound Shapes::child_bound(const Shape& shape) const {
+  const Bound bound = shape.children.front().bound();
+  const bool differs =
+      shape.node->cell && varies_with(std::array{bound.min, bound.max, bound.radius, bound.growth}, uses::cell);
+  return differs ? Bound::fixed(values_, bound.swept(), bound.growth.range().low) : bound;
 }
 
 Bound Shapes::overlap(const std::vector<Bound>& certain) const {
@@ -187,29 +255,38 @@ Bound Shapes::overlap(const std::vector<Bound>& certain) const {
 }
 
 Bindings Shapes::modifier_bindings(const Shape& shape) const {
-  const Bound child = affordable(shape.children.front().bound());
+  const Bound child = affordable(child_bound(shape));
   Bindings bindings = shape.node->bindings();
   bindings.insert({{"shape_min", child.min},
                    {"shape_max", child.max},
                    {"shape_centre", child.centre},
-                   {"shape_radius", child.radius}});
+                   {"shape_radius", child.radius},
+                   {"shape_growth", child.growth},
+                   {"shape_flat", values_.constant(shape.children.front().shape->node->is_flat ? 1 : 0)},
+                   {"shape_varies", values_.constant(shape.node->cell ? 1 : 0)}});
   return bindings;
 }
 
 void Shapes::analyse_modifier(Shape& shape) {
   const Bindings body = run_body(values_, shape.type(), modifier_bindings(shape));
-  const Bound child = shape.children.front().bound();
+  const Bound child = child_bound(shape);
+  const Value one = values_.constant(1);
   const Value sink = bound_or(body, "bound_sink", values_.constant(0));
   shape.reach = max(highest(sink), 0);
-  shape.bound = body.contains("bound_max") ? Bound::around(body.at("bound_min"), body.at("bound_max"), child.growth)
-                                           : child.sunk(sink);
-  if (body.contains("clip_max")) {
-    shape.bound = overlap({shape.bound, Bound::around(body.at("clip_min"), body.at("clip_max"), values_.constant(1))});
+  shape.reach_factor = highest(bound_or(body, "bound_reach", one));
+  const Value corner = bound_or(body, "bound_max", {});
+  shape.bound = corner ? Bound::around(bound_or(body, "bound_min", -corner), corner, child.growth,
+                                       bound_or(body, "bound_radius", {}))
+                       : child.sunk(sink);
+  shape.bound.growth = shape.bound.growth * lowest(bound_or(body, "bound_growth", one));
+  if (body.contains("clip_max"))
+    shape.bound = overlap({shape.bound, Bound::around(body.at("clip_min"), body.at("clip_max"), one)});
+  if (shape.node->cell) {
+    Slope& slope = shape.slope;
+    slope = {min(for_all_cells(slope.local), steepest_slope), for_all_cells(slope.object), for_all_cells(slope.stretch),
+             false, slope.is_rough};
   }
-  if (const Value slope = bound_or(body, "bound_slope", {})) {
-    shape.slope.local = affordable_limit(min(shape.slope.local * slope, steepest_slope));
-    shape.slope.is_global = false;
-  }
+  add_declared_slope(body, shape.slope, true);
 }
 
 // An input that varies with the sample point has left `p` in the bound, and adds its own slope to the shape's.
@@ -237,10 +314,14 @@ void Shapes::add_varying_inputs(Shape& shape) {
     const Bound near = Bound::around(at_origin(at_point.min), at_origin(at_point.max), at_point.growth - rise);
     if (near.swept().is_bounded()) shape.bound = near.sunk(length(max(-near.min, near.max)) * rise);
   }
-  for (const Value input : varying) add_slope_of(input, shape);
+  // An input that moves the child's point acts through the child's own slope.
+  const bool moves_point =
+      shape.is(Role::modifier) && std::ranges::count(shape.type().body, "point", &Statement::name) > 0;
+  const Value gain = moves_point ? shape.slope.local : values_.constant(1);
+  for (const Value input : varying) add_slope_of(input, gain, shape);
 }
 
-void Shapes::add_slope_of(Value input, Shape& shape) {
+void Shapes::add_slope_of(Value input, Value gain, Shape& shape) {
   constexpr double usual_extent = 16;
   const auto is_finite = [&](Value slope) { return range_with(slope, nonzero_)[0].is_bounded(); };
   const Box box = shape.bound.swept().is_bounded() ? shape.bound.swept() : at_defaults(shape.bound);
@@ -260,7 +341,7 @@ void Shapes::add_slope_of(Value input, Shape& shape) {
       shape.slope.is_rough = true;
     }
     Value& slope = variable == values_.point() ? shape.slope.local : shape.slope.object;
-    slope = affordable_limit(min(slope + enclosure.slope + (enclosure.jumps ? 1 : 0), steepest_slope));
+    slope = affordable_limit(min(slope + gain * (enclosure.slope + (enclosure.jumps ? 1 : 0)), steepest_slope));
     shape.slope.is_global = shape.slope.is_global && !enclosure.jumps && variable == values_.point();
     shape.slope.is_rough = shape.slope.is_rough || enclosure.jumps;
   }

@@ -48,9 +48,10 @@ struct Shape {
   std::vector<Placed> children;
   Bound bound;
   Slope slope;
-  Value reach;   ///< A combiner's blend distance, or by how much a modifier may lower its child's distance, at most.
-  Value normal;  ///< Set if this is a half-space through the origin.
-  Box framed;    ///< What a camera should show: the bounded shapes.
+  Value reach;  ///< A combiner's blend distance, or by how much a modifier may lower its child's distance, at most.
+  Value reach_factor;         ///< How many times further than it is asked a modifier needs its child exactly.
+  Value normal;               ///< Set if this is a half-space through the origin.
+  Box framed;                 ///< What a camera should show: the bounded shapes.
   double primitives = 1;      ///< With shared shapes counted at each use.
   bool has_material = false;  ///< On anything inside.
 
@@ -79,12 +80,19 @@ class Shapes {
   /// A modifier's inputs, and the `shape_` names that tell its body about the child.
   [[nodiscard]] Bindings modifier_bindings(const Shape& shape) const;
 
+  /// One of `Values::surface_fields`, as a material sets it.
+  [[nodiscard]] Value surface_field(const Node& material, const SurfaceField& field) const;
+
  private:
+  void add_surface_fields(const Node& material);
+  [[nodiscard]] const Bindings& body_of(const Node& material) const;
+  [[nodiscard]] Bound child_bound(const Shape& shape) const;
+  void analyse_other_combiner(Shape& shape, const Bindings& body);
   void analyse_primitive(Shape& shape);
   void analyse_combiner(Shape& shape);
   void analyse_modifier(Shape& shape);
   void add_varying_inputs(Shape& shape);
-  void add_slope_of(Value input, Shape& shape);
+  void add_slope_of(Value input, Value gain, Shape& shape);
   [[nodiscard]] Bound overlap(const std::vector<Bound>& certain) const;
 
   Values& values_;
@@ -93,10 +101,11 @@ class Shapes {
   std::deque<Shape> shapes_;
   std::unordered_map<const Node*, std::optional<Placed>> analysed_;
   std::unordered_map<const Shape*, int> uses_;
+  mutable std::unordered_map<const Node*, Bindings> materials_;
 };
 
-/// Whether none of a shape's own inputs varies with the sample point.
-bool has_uniform_inputs(const Shape& shape);
+/// Whether a shape is a minimum or a maximum, blended alike everywhere, so that far operands can be left out.
+bool is_prunable(const Shape& shape);
 
 /// A scalar itself if it is cheap to compute or has no upper limit; else that limit.
 Value affordable_limit(Value value);

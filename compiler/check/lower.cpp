@@ -26,6 +26,58 @@ Value whole_power(Value base, int exponent) {
   return exponent % 2 == 0 ? root * root : root * root * base;
 }
 
+const NodeType* function_named(std::string_view name) {
+  const auto found = node_types().find(name);
+  return found != node_types().end() && found->second.role == Role::function ? &found->second : nullptr;
+}
+
+std::vector<std::string> function_names() {
+  std::vector<std::string> names = builtin_names();
+  for (const auto& [name, type] : node_types()) {
+    if (type.role == Role::function) names.push_back(name);
+  }
+  return names;
+}
+
+// A function that declares its slope is called, since its body would show jumps that cancel out. Others are inlined.
+const Function* declared_function(Values& values, const NodeType& type) {
+  if (std::ranges::count(type.body, "result_slope", &Statement::name) == 0) return nullptr;
+  const std::string name = "rg_" + type.name;
+  if (!values.library.contains(name)) {
+    const Value parameter = values.symbol(type.inputs[0].name, 3, uses::point);
+    const Bindings body = run_body(values, type, {{type.inputs[0].name, parameter}});
+    values.library[name] =
+        &values.add_function({.name = name,
+                              .comment = type.description,
+                              .parameters = {parameter},
+                              .results = {body.at("result")},
+                              .slope = body.at("result_slope").number(),
+                              .range = {body.at("result_min").number(), body.at("result_max").number()}});
+  }
+  return values.library.at(name);
+}
+
+// `sample(image, uv)` or `extent(image)`.
+Value read_image(Values& values, bool is_sample, const std::vector<Value>& arguments) {
+  const ImageUse& image = values.images.at(static_cast<std::size_t>(arguments[0].number()));
+  const std::string name = fmt::format("rg_{}_{}", is_sample ? "sample" : "extent", image.identifier);
+  const Function*& function = values.library[name];
+  if (function == nullptr && is_sample) {
+    function = &values.add_function({.name = name,
+                                     .parameters = {values.symbol("uv", 2, uses::point)},
+                                     .results = {values.symbol("texel", 4, uses::data)},
+                                     .source = fmt::format("return rg_sample({}, uv);", image.identifier),
+                                     .slope = std::numbers::sqrt2 * image.steepest + 1e-6,
+                                     .range = {0, 1}});
+  } else if (function == nullptr) {
+    function = &values.add_function({.name = name,
+                                     .results = {values.symbol("extent", 2, uses::data)},
+                                     .source = fmt::format("return vec2(textureSize({}, 0));", image.identifier),
+                                     .range = {1, 16384}});
+  }
+  return values.call(*function, {arguments.begin() + 1, arguments.end()})[0];
+}
+
 class Lowerer {
  public:
   Lowerer(Values& values, const Scope& scope) : values_(values), scope_(scope) {}
@@ -50,11 +102,15 @@ class Lowerer {
   Value step(const Token& token, std::vector<Value> arguments) {
     if (token.kind == Token::Kind::number) return values_.constant(token.number);
     if (token.kind == Token::Kind::name) return name(token);
+    if (token.kind == Token::Kind::call && scope_.call) {
+      if (const std::optional<Value> result = scope_.call(token, arguments)) return *result;
+    }
     if (token.kind == Token::Kind::call && !is_callable(token)) return {};
     if (std::ranges::find(arguments, Value{}) != arguments.end()) return {};
     if (token.kind == Token::Kind::member) return swizzle(token, arguments[0]);
     if (token.text == "[]") return index(token, arguments[0], arguments[1]);
-    if (token.text == "shape") return scope_.shape(arguments[0]);
+    if (const NodeType* function = function_named(token.text))
+      return call_library(token, *function, std::move(arguments));
     if (vector_width(token) != 0) return construct(token, std::move(arguments));
     return call(token, std::move(arguments));
   }
@@ -64,10 +120,13 @@ class Lowerer {
     if (token.text == "time") return Clock(values_).time;
     if (token.text == "p") return values_.point();
     if (token.text == "object_p" || token.text == "world_p") return values_.object_point();
+    if (token.text == "normal") return values_.normal();
+    if (token.text == "view") return values_.view();
+    if (token.text == "steps") return values_.steps();
     if (token.text == "pi" || token.text == "PI") return values_.constant(std::numbers::pi);
     if (token.text == "true" || token.text == "false") return values_.constant(token.text == "true" ? 1 : 0);
     std::vector<std::string> names = scope_.names();
-    names.insert(names.end(), {"time", "p", "object_p", "world_p", "pi", "true", "false"});
+    names.insert(names.end(), {"time", "p", "object_p", "world_p", "normal", "view", "steps", "pi", "true", "false"});
     return fail(token.offset, fmt::format("unknown name {}{}", quote(token.text), near_miss(token.text, names)));
   }
 
@@ -76,13 +135,19 @@ class Lowerer {
   }
 
   bool is_callable(const Token& token) {
-    if (token.text == "[]" || vector_width(token) != 0 || (token.text == "shape" && scope_.shape)) return true;
+    if (token.text == "[]" || vector_width(token) != 0) return true;
+    if (const NodeType* function = function_named(token.text)) {
+      if (std::ssize(function->inputs) == token.arity) return true;
+      fail(token.offset, fmt::format("{} takes {} argument{}, not {}", token.text, function->inputs.size(),
+                                     function->inputs.size() == 1 ? "" : "s", token.arity));
+      return false;
+    }
     const bool is_hidden = scope_.guards_division && token.text.starts_with("raw_");
     if (!is_hidden && find_builtin(token.text, token.arity) != nullptr) return true;
     const std::vector<int> arities = builtin_arities(token.text);
     if (is_hidden || arities.empty()) {
       fail(token.offset,
-           fmt::format("unknown function {}{}", quote(token.text), near_miss(token.text, builtin_names())));
+           fmt::format("unknown function {}{}", quote(token.text), near_miss(token.text, function_names())));
     } else {
       fail(token.offset, fmt::format("{} takes {} argument{}, not {}", token.text, fmt::join(arities, " or "),
                                      arities.back() == 1 ? "" : "s", token.arity));
@@ -132,6 +197,7 @@ class Lowerer {
       return fail(token.offset,
                   fmt::format("{} cannot mix a vec{} with a vec{}", quote(token.text), argument.width(), width));
     }
+    if (token.text == "hash" && width == 2) arguments[0] = build(Op::construct, arguments[0], 0);
     if (token.text == "cross" && (arguments[0].width() != 3 || arguments[1].width() != 3)) {
       return fail(token.offset, "cross takes two vec3");
     }
@@ -147,6 +213,27 @@ class Lowerer {
     const Scope inner = {.find = [&](const Token& argument) { return arguments.at(argument.text[0] - 'a'); },
                          .report = [&](std::size_t, const std::string& message) { fail(token.offset, message); }};
     return Lowerer(values_, inner).run(definition_of(builtin));
+  }
+
+  Value call_library(const Token& token, const NodeType& type, std::vector<Value> arguments) {
+    Bindings bindings;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const int wanted = type.inputs[i].width().value_or(0);
+      if (wanted == 3 && arguments[i].width() == 2) arguments[i] = build(Op::construct, arguments[i], 0);
+      if (wanted > 0 && arguments[i].width() > 1 && arguments[i].width() != wanted) {
+        return fail(token.offset, fmt::format("{} takes {}, not {}", token.text, describe_width(wanted),
+                                              describe_width(arguments[i].width())));
+      }
+      bindings[type.inputs[i].name] = arguments[i] = widen(arguments[i], wanted);
+    }
+    const Function* function =
+        std::ranges::all_of(arguments, &Value::is_constant) ? nullptr : declared_function(values_, type);
+    try {
+      return function != nullptr ? values_.call(*function, std::move(arguments))[0]
+                                 : run_body(values_, type, std::move(bindings)).at("result");
+    } catch (const std::invalid_argument& error) {
+      return fail(token.offset, error.what());
+    }
   }
 
   Value operation(const Token& token, Op op, std::vector<Value> arguments, int width) {
@@ -178,20 +265,22 @@ class Lowerer {
 class BodyRunner {
  public:
   BodyRunner(Values& values, const NodeType& type, Bindings& bindings, const std::string& prefix,
-             const std::function<Value(Value)>& shape)
-      : values_(values), bindings_(bindings), prefix_(prefix) {
+             const ShapeCall& shape)
+      : values_(values), type_(type), bindings_(bindings), prefix_(prefix), shape_(shape) {
     scope_.find = [this](const Token& token) -> std::optional<Value> {
       if (const auto found = bindings_.find(token.text); found != bindings_.end()) return found->second;
-      if (token.text == "p" || token.text == "a" || token.text == "b") return Value{};
+      if (type_.is_shape() && (token.text == "p" || token.text == "a" || token.text == "b")) return Value{};
       if (token.text == "far") return values_.constant(far_away);
       if (token.text == "endless") return values_.constant(endless);
       return std::nullopt;
     };
     scope_.names = [] { return std::vector<std::string>(); };
     scope_.report = [&type](std::size_t, const std::string& message) {
-      throw std::logic_error(fmt::format("in the body of {}: {}", type.name, message));
+      throw std::invalid_argument(fmt::format("the inputs of {} do not fit: {}", type.name, message));
     };
-    scope_.shape = shape ? shape : [](Value) { return Value{}; };
+    scope_.call = [this](const Token& token, const std::vector<Value>& arguments) {
+      return call(token.text, arguments);
+    };
   }
 
   void run(std::span<const Statement> body) {
@@ -201,17 +290,38 @@ class BodyRunner {
         bindings_[statement->name] = value ? values_.name(value, prefix_ + statement->name) : value;
         continue;
       }
-      const auto end = std::ranges::find(statement, body.end(), Statement::Kind::end, &Statement::kind);
-      if (bindings_.contains("p")) {
-        loop(statement->name, value, {statement + 1, end});
+      auto end = statement + 1;
+      for (int depth = 0; depth > 0 || end->kind != Statement::Kind::end; ++end) {
+        depth += end->kind == Statement::Kind::end ? -1 : end->kind != Statement::Kind::assign ? 1 : 0;
+      }
+      const std::span<const Statement> inner(statement + 1, end);
+      if (statement->kind == Statement::Kind::each) {
+        for (int i = 0; i < static_cast<int>(value.number()); ++i) {
+          bindings_[statement->name] = values_.constant(i);
+          run(inner);
+        }
+      } else if (!type_.is_shape() || bindings_.contains("p")) {
+        loop(statement->name, value, inner);
       } else {
-        for (const Statement& skipped : std::span(statement + 1, end)) bindings_[skipped.name] = {};
+        for (const Statement& skipped : inner) bindings_[skipped.name] = {};
       }
       statement = end;
     }
   }
 
  private:
+  std::optional<Value> call(const std::string& name, const std::vector<Value>& arguments) {
+    const bool is_item = bindings_.contains(item_name(name, 0)) && type_.find_input(name);
+    const bool is_image = name == "sample" || name == "extent";
+    if (!is_item && !is_image && name != "shape" && name != "custom") return std::nullopt;
+    if (std::ranges::count(arguments, Value{}) > 0) return Value{};
+    if (is_image) return read_image(values_, name == "sample", arguments);
+    if (name == "shape") return shape_ ? shape_(arguments[0], bindings_) : Value{};
+    if (name == "custom") return values_.call(*type_.custom, arguments)[0];
+    const double index = compute(Op::mod, arguments[0].number(), bindings_.at(name).number(), 0.0);
+    return bindings_.at(item_name(name, static_cast<std::size_t>(index)));
+  }
+
   // The states are the names that the body assigns and that had a value before it.
   void loop(const std::string& counter, Value count, std::span<const Statement> body) {
     Bindings outside = bindings_;
@@ -219,7 +329,9 @@ class BodyRunner {
     std::vector<Value> variables = {bindings_[counter] = values_.symbol(counter, 1, uses::loop)};
     std::vector<Value> first;
     for (const Statement& statement : body) {
-      if (!outside.contains(statement.name) || std::ranges::count(names, statement.name) > 0) continue;
+      if (statement.kind != Statement::Kind::assign || !outside.contains(statement.name) ||
+          std::ranges::count(names, statement.name) > 0)
+        continue;
       names.push_back(statement.name);
       first.push_back(outside.at(statement.name));
       variables.push_back(bindings_[statement.name] = values_.symbol(statement.name, first.back().width(), uses::loop));
@@ -233,8 +345,10 @@ class BodyRunner {
   }
 
   Values& values_;
+  const NodeType& type_;
   Bindings& bindings_;
   const std::string& prefix_;
+  const ShapeCall& shape_;
   Scope scope_;
 };
 
@@ -247,7 +361,7 @@ Value lower(Values& values, const Expression& expression, const Scope& scope) {
 std::string describe_width(int width) { return width == 1 ? "a number" : fmt::format("a vec{}", width); }
 
 Bindings run_body(Values& values, const NodeType& type, Bindings bindings, const std::string& prefix,
-                  const std::function<Value(Value)>& shape) {
+                  const ShapeCall& shape) {
   BodyRunner(values, type, bindings, prefix, shape).run(type.body);
   return bindings;
 }

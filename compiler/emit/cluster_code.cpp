@@ -191,7 +191,7 @@ class RowWriter {
       if (to.size() > 1 && from[1]->op != Op::symbol) {
         block.add(fmt::format("{{\nrg_Surface joined = rg_Surface({});\n", fmt::join(parts, ", ")));
         for (std::size_t i = 0; i < to.size(); ++i)
-          block.add(fmt::format("{} = joined.{};\n", block(to[i]), surface_fields.at(i).name));
+          block.add(fmt::format("{} = joined.{};\n", block(to[i]), values_.surface_fields.at(i).name));
         block.add("}\n");
       } else {
         for (std::size_t i = 0; i < to.size(); ++i) block.add(fmt::format("{} = {};\n", block(to[i]), parts[i]));

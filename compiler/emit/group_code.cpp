@@ -98,7 +98,7 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
     taps += vec4(tap, 1.0) * ${name}_distance(${shape_arguments}${name}_local_point(${part_arguments}beside), ${beside}reach);
   }
   hit = rg_settle(whole, hit, ray.end, taps, tap_size);
-  hit.surface = ${name}_material(${shape_arguments}hit.position, 8.0 * (tap_size + ray.margin + ray.spread * ray.end));
+  hit.surface = ${name}_material(${shape_arguments}hit.position, ${hit_values}8.0 * (tap_size + ray.margin + ray.spread * ray.end));
   if (hit.t > whole.end && before.t <= whole.end) return before;
   return hit;
 }
@@ -190,7 +190,12 @@ class GroupWriter {
     add_geometry();
     add_by_kind("float", "distance", uses_object_point_ ? "const vec3 p, const vec3 object_p" : "const vec3 p",
                 group_.shape, group_.shapes);
-    add_by_kind("rg_Surface", "material", "const vec3 p", group_.material, group_.materials);
+    const bool reads_hit =
+        std::ranges::any_of(group_.materials, [](const Kind& kind) { return varies_with(kind.values, uses::hit); });
+    with_["hit_values"] = reads_hit ? "hit.normal, -ray.direction, hit.steps, " : "";
+    add_by_kind("rg_Surface", "material",
+                reads_hit ? "const vec3 p, const vec3 normal, const vec3 view, const float step_count" : "const vec3 p",
+                group_.material, group_.materials);
     add_query(trace_function, "trace",
               "Marches each part alone, inside its bound; then finds the normal and the material once.", true);
     add_query(shadow_function, "shadow", "The least of distance over penumbra along the ray.", true);

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "compiler/plan/fields.hpp"
-
 namespace raygraph {
 namespace {
 
@@ -17,15 +15,18 @@ constexpr std::size_t longest_inline = 70;
 
 // Built-in functions, and the variables of the hand-written code that blocks are set into.
 constexpr std::array taken_names = {
-    "abs",     "all",   "any",    "at",     "atan",     "bits",    "clamp",  "cos",   "data",   "dot",
-    "exp",     "floor", "fract",  "frame",  "index",    "length",  "list",   "log",   "mask",   "max",
-    "min",     "mix",   "mod",    "next",   "p",        "part",    "pow",    "ray",   "reach",  "sign",
-    "sin",     "sqrt",  "total",  "word",   "object_p", "hit",     "color",  "pixel", "use",    "origin",
-    "way",     "cone",  "margin", "along",  "first",    "nearest", "words",  "found", "result", "joined",
-    "address", "cap",   "place",  "inside", "facing",   "light",   "screen", "span"};
+    "abs",        "all",    "any",       "at",     "atan",     "bits",    "clamp",  "cos",    "data",   "dot",
+    "exp",        "floor",  "fract",     "frame",  "index",    "length",  "list",   "log",    "mask",   "max",
+    "min",        "mix",    "mod",       "next",   "p",        "part",    "pow",    "ray",    "reach",  "sign",
+    "sin",        "sqrt",   "total",     "word",   "object_p", "hit",     "color",  "pixel",  "normal", "view",
+    "step_count", "equal",  "input",     "output", "sample",   "half",    "fixed",  "smooth", "flat",   "filter",
+    "active",     "common", "partition", "patch",  "buffer",   "shared",  "short",  "long",   "double", "external",
+    "interface",  "class",  "union",     "this",   "cast",     "in",      "out",    "do",     "use",    "origin",
+    "way",        "cone",   "margin",    "along",  "first",    "nearest", "words",  "found",  "result", "joined",
+    "address",    "cap",    "place",     "inside", "facing",   "light",   "screen", "span"};
 
 std::string_view function_name(Op op) {
-  constexpr std::array<std::pair<Op, std::string_view>, 17> names = {{{Op::abs, "abs"},
+  constexpr std::array<std::pair<Op, std::string_view>, 18> names = {{{Op::abs, "abs"},
                                                                       {Op::sign, "sign"},
                                                                       {Op::floor, "floor"},
                                                                       {Op::fract, "fract"},
@@ -41,6 +42,7 @@ std::string_view function_name(Op op) {
                                                                       {Op::sin, "sin"},
                                                                       {Op::cos, "cos"},
                                                                       {Op::atan, "atan"},
+                                                                      {Op::hash, "rg_hash"},
                                                                       {Op::dot, "dot"}}};
   const auto* found = std::ranges::find(names, op, [](const auto& entry) { return entry.first; });
   return found != names.end() ? found->second : "length";
@@ -55,12 +57,14 @@ Value narrowed(Value value) {
 }
 
 // The parameters or arguments that stand for what a function reads besides its own.
-std::vector<std::string> context(const Function& function, bool with_types) {
+std::vector<std::string> context(const Module& module, const Function& function, bool with_types) {
   Uses all = function.skip_if ? function.skip_if->uses | function.skipped->uses : 0;
   for (const Value result : function.results) all |= result->uses;
   std::vector<std::string> parts;
   if ((all & uses::frame) != 0) parts.emplace_back(with_types ? "const rg_Frame frame" : "frame");
-  if ((all & uses::data) != 0) parts.emplace_back(with_types ? "sampler2D data" : "data");
+  for (const std::string& sampler : module.samplers) {
+    if ((all & uses::data) != 0) parts.push_back((with_types ? "sampler2D " : "") + sampler);
+  }
   if ((all & uses::object_point) != 0) parts.emplace_back(with_types ? "const vec3 object_p" : "object_p");
   return parts;
 }
@@ -83,11 +87,12 @@ const std::string& Module::require(const Function& function) {
     name = fmt::format("{}_{}", function.name, number);
 
   Block block(*this);
-  std::vector<std::string> parameters = context(function, true);
+  std::vector<std::string> parameters = context(*this, function, true);
   for (const Value parameter : function.parameters) {
     const std::string code(parameter->owner->name_of(parameter));
-    parameters.push_back(
-        fmt::format("const {} {}", code == "mask" ? mask_types.at(&function) : type_name(parameter.width()), code));
+    parameters.push_back(fmt::format(
+        "{}{} {}", function.source.empty() ? "const " : "",
+        code == "mask" && function.is_external ? mask_types.at(&function) : type_name(parameter.width()), code));
     block.bind(parameter, code);
   }
   const std::string type = function.results.size() > 1 ? "rg_Surface" : type_name(function.results[0].width());
@@ -95,6 +100,8 @@ const std::string& Module::require(const Function& function) {
   if (!function.comment.empty()) comments[name] = function.comment;
   if (function.is_external) {
     add(define_external_(function, signature));
+  } else if (!function.source.empty()) {
+    add(fmt::format("{} {{\n{}\n}}\n", signature, function.source));
   } else {
     if (function.skip_if) {
       const std::vector<std::string> skip = block(std::array{function.skip_if, function.skipped});
@@ -193,7 +200,7 @@ Block::Code Block::spell_comparison(Value value) {
 }
 
 std::string Block::spell_call(const Function& function, const std::vector<std::string>& operands) {
-  std::vector<std::string> arguments = context(function, false);
+  std::vector<std::string> arguments = context(module_, function, false);
   arguments.insert(arguments.end(), operands.begin(), operands.end());
   const std::string& name = module_.require(function);
   inlined_calls_ += module_.inlined_calls(function);
@@ -277,7 +284,7 @@ Block::Code Block::spell(Value value) {
       return {spell_call(*value->function, parts), primary};
     case Op::field:
       if (operands[0]->op == Op::loop) return {loop_states_.at(operands[0])[value->detail], primary};
-      return {fmt::format("{}.{}", code_of(operands[0]).text, surface_fields.at(value->detail).name), primary};
+      return {fmt::format("{}.{}", code_of(operands[0]).text, module_.surface_fields.at(value->detail).name), primary};
     default: break;
   }
   for (const Value operand : operands) {

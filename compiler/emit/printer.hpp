@@ -36,6 +36,8 @@ class Module {
   }
 
   std::string text;
+  std::vector<SurfaceField> surface_fields;
+  std::vector<std::string> samplers;  ///< `data` if there is any, then the images. They travel together.
   double most_inlined_calls = 0;
   std::map<std::string, std::string> comments;
   std::map<const Function*, std::string> mask_types;  ///< For external functions that take a mask.

@@ -7,7 +7,6 @@
 #include "compiler/emit/core.hpp"
 #include "compiler/emit/printer.hpp"
 #include "compiler/emit/template.hpp"
-#include "compiler/plan/fields.hpp"
 
 namespace raygraph {
 namespace {
@@ -21,6 +20,25 @@ struct rg_Queue { uvec4 bits; int index; };
 struct rg_List { int first; int end; float cap; };
 
 vec4 rg_fetch(sampler2D data, const int at) { return texelFetch(data, ivec2(at & ${data_mask}, at >> ${data_shift}), 0); }
+
+float rg_hash(const float x, const float y, const float z) {
+  uvec3 whole = uvec3(ivec3(floor(vec3(x, y, z))));
+  uint n = whole.x * 0x8da6b343u + whole.y * 0xd8163841u + whole.z * 0xcb1ab31fu + 0x9e3779b9u;
+  n = (n ^ (n >> 16)) * 0x7feb352du;
+  n = (n ^ (n >> 15)) * 0x846ca68bu;
+  return float(n >> 8) / 16777216.0;
+}
+
+vec4 rg_sample(sampler2D image, const vec2 uv) {
+  ivec2 size = textureSize(image, 0);
+  vec2 place = fract(uv) * vec2(size) - 0.5;
+  vec2 share = fract(place);
+  ivec2 low = (ivec2(floor(place)) + size) % size;
+  ivec2 high = (low + 1) % size;
+  vec4 above = mix(texelFetch(image, low, 0), texelFetch(image, ivec2(high.x, low.y), 0), share.x);
+  vec4 below = mix(texelFetch(image, ivec2(low.x, high.y), 0), texelFetch(image, high, 0), share.x);
+  return mix(above, below, share.y);
+}
 
 int rg_lowest_bit(const uint bits) { return (floatBitsToInt(float(bits & (0u - bits))) >> 23) - 127; }
 
@@ -133,7 +151,8 @@ vec3 rg_to_srgb(const vec3 color) {
 
 void add_ray_library(Module& module) {
   std::string fields;
-  for (const SurfaceField& field : surface_fields) fields += fmt::format("{} {}; ", type_name(field.width), field.name);
+  for (const SurfaceField& field : module.surface_fields)
+    fields += fmt::format("{} {}; ", type_name(field.width), field.name);
   module.add(fill(library, {{"surface_fields", fields},
                             {"far", literal(far_away)},
                             {"data_mask", std::to_string(Core::data_width - 1)},
@@ -145,6 +164,8 @@ void add_ray_library(Module& module) {
       {"rg_Taps", "The distance over the offset, at each of the five occlusion taps."},
       {"rg_List", "The texels of the rows that matter at a point, and a limit on the size of the answer."},
       {"rg_fetch", "One texel of the scene's data, counted row by row."},
+      {"rg_hash", "A number from 0 to 1 for a cell. It is made of integers, so it is the same on every device."},
+      {"rg_sample", "Filters and repeats an image here, so that no sampler setting changes the picture."},
       {"rg_lowest_bit", "The exponent of a float finds a bit, since WebGL 2 has no findLSB."},
       {"rg_Queue", "A bit for each part still to visit, and the one to visit now."},
       {"rg_bit", "One of 128 bits."},

@@ -65,6 +65,9 @@ constexpr std::string_view plane_hit = R"({
   if (t < hit.t) {
     vec3 p = ray.origin + t * ray.direction;
 ?object_point vec3 object_p = p;
+?reads_hit vec3 normal = ${normal};
+?reads_hit vec3 view = -ray.direction;
+?reads_hit float step_count = hit.steps;
     ${statements}
     hit = rg_Hit(t, hit.steps, p, ${normal}, ${surface});
   }
@@ -112,7 +115,11 @@ float rg_distance(const rg_Inputs inputs, ${data}const vec3 p) {
 )";
 
 bool reads_frame(const Graph& graph) {
-  return std::ranges::any_of(graph.nodes, [](const Node& node) { return varies_with(node.values, uses::frame); });
+  return std::ranges::any_of(graph.nodes, [](const Node& node) {
+    const auto moves = [](const auto& values) { return varies_with(values, uses::frame); };
+    return moves(node.values) || moves(std::array{node.result}) || std::ranges::any_of(node.items, moves) ||
+           (node.type != nullptr && node.type->custom != nullptr);
+  });
 }
 
 class SceneWriter {
@@ -126,13 +133,19 @@ class SceneWriter {
           return define_cluster(function, signature);
         }) {
     const bool has_frame = reads_frame(graph);
-    const bool has_data = !plan.data.empty();
-    context_ = {{"parameters",
-                 fmt::format("{}{}", has_frame ? "const rg_Frame frame, " : "", has_data ? "sampler2D data, " : "")},
-                {"arguments", fmt::format("{}{}", has_frame ? "frame, " : "", has_data ? "data, " : "")},
+    module_.surface_fields = values_.surface_fields;
+    if (!plan.data.empty()) module_.samplers.emplace_back("data");
+    for (const ImageUse& image : values_.images) module_.samplers.push_back(image.identifier);
+    context_ = {{"parameters", has_frame ? "const rg_Frame frame, " : ""},
+                {"arguments", has_frame ? "frame, " : ""},
                 {"frame", flag(has_frame)},
-                {"data", has_data ? "sampler2D data, " : ""},
+                {"data", ""},
                 {"far", literal(far_away)}};
+    for (const std::string& sampler : module_.samplers) {
+      context_["data"] += fmt::format("sampler2D {}, ", sampler);
+      context_["arguments"] += sampler + ", ";
+    }
+    context_["parameters"] += context_["data"];
   }
 
   Module write(View view) {
@@ -216,6 +229,7 @@ class SceneWriter {
       statements += block.take();
       block.scope([&] { with["surface"] = block.results(plane.surface); });
       with["statements"] = block.take();
+      with["reads_hit"] = flag(varies_with(plane.surface, uses::hit));
       with["object_point"] = flag(varies_with(plane.surface, uses::object_point));
       statements += fill(plane_hit, with);
     }

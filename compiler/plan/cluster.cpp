@@ -124,11 +124,18 @@ class ClusterPlanner {
     if (cluster_.masked) function.parameters.push_back(values_.symbol("mask", 1, uses::point));
     for (int i = 0; cluster_.listed && i < cluster_.listed->roots.texels(); ++i)
       function.parameters.push_back(cluster_.listed->roots.texel(values_, i));
-    for (const SurfaceField& field : surface_fields) {
-      function.results.push_back(values_.symbol(std::string(field.name), field.width, all));
+    std::vector<Value> all_samples;
+    for (const Sample& sample : lists_.samples) all_samples.insert(all_samples.end(), sample.begin(), sample.end());
+    const auto add_free_symbols = [&](Uses what) {
+      std::ranges::copy(symbols_in(all_samples, what), std::back_inserter(function.parameters));
+    };
+    add_free_symbols(uses::cell);
+    for (const SurfaceField& field : values_.surface_fields) {
+      function.results.push_back(values_.symbol(field.name, field.width, all));
       if (function.results.size() == 1) cluster_.distance = &values_.add_function(function);
     }
     function.name = cluster_.name + "_surface";
+    add_free_symbols(uses::hit);
     if (lists_.with_material) cluster_.surface = &values_.add_function(function);
   }
 
@@ -150,7 +157,9 @@ Sample Cluster::call(const Shape& root, const Query& query) const {
     const std::vector<Value>& row = listed->roots.rows[std::ranges::find(shapes, &root) - shapes.begin()];
     std::ranges::copy(pack_texels(row, listed->roots.texels(), values()), std::back_inserter(arguments));
   }
-  if (query.wants_material && surface != nullptr) return values().call(*surface, std::move(arguments));
+  const Function& called = query.wants_material && surface != nullptr ? *surface : *distance;
+  arguments.insert(arguments.end(), called.parameters.begin() + std::ssize(arguments), called.parameters.end());
+  if (&called == surface) return values().call(*surface, std::move(arguments));
   Sample sample = query.wants_material ? substitute(only_material, {{values().point(), query.p}}) : Sample(1);
   sample[0] = values().call(*distance, std::move(arguments))[0];
   return sample;

@@ -43,7 +43,7 @@ Entries::Entries(const Tree& tree, std::vector<Row> rows, Slots slots, bool with
 Sample Entries::variables(Values& values, const std::string& name, bool with_material) {
   Sample sample = {values.symbol(name, 1, uses::point)};
   for (const SurfaceField& field :
-       std::span(surface_fields).subspan(1, with_material ? surface_fields.size() - 1 : 0)) {
+       std::span(values.surface_fields).subspan(1, with_material ? values.surface_fields.size() - 1 : 0)) {
     sample.push_back(values.symbol(fmt::format("{}_{}", name, field.name), field.width, uses::point));
   }
   return sample;

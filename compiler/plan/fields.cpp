@@ -15,6 +15,8 @@ constexpr double fewest_skipped = 4;
 // The gap to a bound from which it may stand in for its shape. Nearer, stepping by the gap would only creep up to it.
 Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.radius * bound.growth * 0.25); }
 
+bool can_skip(const Shape& shape) { return shape.type().mode == Mode::unite || shape.type().mode == Mode::subtract; }
+
 bool has_loop(const NodeType& type) {
   return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
 }
@@ -34,18 +36,35 @@ Query Fields::query(bool wants_material) {
 
 Sample Fields::unpainted(Value distance) {
   Sample sample = {distance};
-  for (const SurfaceField& field : std::span(surface_fields).subspan(1)) {
+  for (const SurfaceField& field : std::span(distance->owner->surface_fields).subspan(1)) {
     sample.push_back(widen(distance->owner->constant(0), field.width));
   }
   return sample;
 }
 
-void Fields::paint(Sample& sample, const Node& material, Value p) {
-  const Value bare = 1 - sample[1];
-  for (std::size_t i = 2; i < sample.size(); ++i) {
-    sample[i] = sample[i] + substitute(material.value(surface_fields[i].name), {{p->owner->point(), p}}) * bare;
+// A material's `normal`, `view` and tilt are in its shape's space.
+void Fields::turn_to_parent(Sample& sample, const Placement& placement) {
+  if (placement.to_local == Placement::identity(values_).to_local) return;
+  const auto unit = [](Value v) { return v / max(length(v), 1e-18); };
+  if (varies_with(sample, uses::hit)) {
+    sample = substitute(std::move(sample), {{values_.normal(), unit(transpose(placement.to_parent) * values_.normal())},
+                                            {values_.view(), unit(placement.to_local * values_.view())}});
   }
-  sample[1] = p->owner->constant(1);
+  for (std::size_t i = 2; i < sample.size(); ++i) {
+    if (values_.surface_fields[i].name == "tilt")
+      sample[i] = transpose(placement.to_local) * sample[i] * placement.least_scale;
+  }
+}
+
+void Fields::paint(Sample& sample, const Paint& coat, Value p) {
+  Sample own = unpainted(values_.constant(0));
+  for (std::size_t i = 2; i < own.size(); ++i)
+    own[i] = shapes_.surface_field(*coat.material, values_.surface_fields[i]);
+  own = substitute(std::move(own), {{values_.point(), coat.placement.local(p)}});
+  if (!std::ranges::all_of(own, &Value::is_constant) || own.size() > 3) turn_to_parent(own, coat.placement);
+  const Value bare = 1 - sample[1];
+  for (std::size_t i = 2; i < sample.size(); ++i) sample[i] = sample[i] + own[i] * bare;
+  sample[1] = values_.constant(1);
 }
 
 Sample Fields::sample(const Placed& placed, const Query& query, double absent, const Shortcut& shortcut) {
@@ -59,16 +78,21 @@ Sample Fields::sample(const Placed& placed, const Query& query, double absent, c
   result[0] = values_.name(select(placed.enabled, result[0] * placed.placement.least_scale, absent), name + "_d");
   if (!query.wants_material) return result;
 
-  if (!local.wants_material) result = unpainted(result[0]);
+  if (local.wants_material) {
+    turn_to_parent(result, placed.placement);
+  } else {
+    result = unpainted(result[0]);
+  }
   for (const Paint& coat : {placed.forced_paint, placed.paint}) {
-    if (coat.material != nullptr) paint(result, *coat.material, coat.placement.local(query.p));
+    if (coat.material != nullptr) paint(result, coat, query.p);
   }
   return result;
 }
 
 Sample Fields::inside(const Shape& shape, const Query& query) {
   // A function for each shared shape keeps the code as long as the graph, and one for each loop keeps loops apart.
-  if ((!shapes_.is_shared(shape) || shape.children.empty()) && !has_loop(shape.type())) return body(shape, query);
+  if ((!shapes_.is_shared(shape) || shape.children.empty()) && !(shape.is(Role::modifier) && has_loop(shape.type())))
+    return body(shape, query);
   const Function*& function = functions_[{&shape, query.wants_material}];
   if (function == nullptr) {
     const Query own = this->query(query.wants_material);
@@ -92,6 +116,7 @@ const Function& Fields::add_function(Function function, const std::vector<Value>
   for (const Value parameter : possible_parameters) {
     if (std::ranges::find(used, parameter) != used.end()) function.parameters.push_back(parameter);
   }
+  std::ranges::copy(symbols_in(roots, uses::hit | uses::cell), std::back_inserter(function.parameters));
   return values_.add_function(std::move(function));
 }
 
@@ -99,7 +124,8 @@ Sample Fields::call(const Function& function, const Query& query, ValueMap<Value
   const Query own = this->query();
   arguments.insert({{own.p, query.p}, {own.reach, query.reach}});
   std::vector<Value> ordered;
-  for (const Value parameter : function.parameters) ordered.push_back(arguments.at(parameter));
+  for (const Value parameter : function.parameters)
+    ordered.push_back(arguments.try_emplace(parameter, parameter).first->second);
   return values_.call(function, std::move(ordered));
 }
 
@@ -117,12 +143,17 @@ Sample Fields::modify(const Shape& shape, const Query& query) {
   for (auto& [name, input] : bindings) input = substitute(input, {{values_.point(), query.p}});
   bindings["p"] = query.p;
   const Placed& child = shape.children.front();
-  const Value reach = query.reach + affordable_limit(shape.reach);
+  const Value reach = (query.reach + affordable_limit(shape.reach)) * affordable_limit(shape.reach_factor);
   const std::string prefix = has_loop(shape.type()) ? "" : shape.node->identifier() + "_";
-  const Bindings outputs = run_body(values_, shape.type(), std::move(bindings), prefix, [&](Value point) {
-    return sample(child, {point, reach})[0];
-  });
-  Sample result = query.wants_material ? sample(child, {bound_or(outputs, "point", query.p), reach, true}) : Sample(1);
+  const auto child_at = [&](Value point, Value cell, bool wants_material) {
+    Sample found = sample(child, {point, reach, wants_material});
+    return shape.node->cell ? substitute(std::move(found), {{shape.node->cell, widen(cell, 3)}}) : found;
+  };
+  const Bindings outputs = run_body(
+      values_, shape.type(), std::move(bindings), prefix,
+      [&](Value point, const Bindings& so_far) { return child_at(point, bound_or(so_far, "cell", {}), false)[0]; });
+  const Value cell = bound_or(outputs, "point_cell", bound_or(outputs, "cell", {}));
+  Sample result = query.wants_material ? child_at(bound_or(outputs, "point", query.p), cell, true) : Sample(1);
   result[0] = outputs.at("distance");
   return result;
 }
@@ -132,7 +163,7 @@ Sample Fields::join(const Shape& combiner, const Sample& a, const Sample& b, Val
   Bindings bindings = combiner.node->bindings();
   for (auto& [name, input] : bindings) {
     input = substitute(input, {{values_.point(), p}});
-    if (type.inputs[combiner.node->index(name)].kind == "length") input = input * scale;
+    if (!scale.is(1) && type.inputs[combiner.node->index(name)].kind == "length") input = input * scale;
   }
   bindings.insert({{"a", a[0]}, {"b", b[0]}});
   Sample result = {calls_.call(type, "distance", bindings)};
@@ -141,8 +172,8 @@ Sample Fields::join(const Shape& combiner, const Sample& a, const Sample& b, Val
   const Value weight = values_.name(calls_.call(type, "weight", bindings), "weight");
   for (std::size_t i = 1; i < a.size(); ++i) {
     // A cut shows the cutter's material, and the solid's where the cutter has none.
-    const Value other = type.mode == Mode::subtract ? b[i] + a[i] * (1 - b[1]) : b[i];
-    result.push_back(values_.name(mix(a[i], other, weight), surface_fields[i].name));
+    const Value other = type.mode >= Mode::subtract ? b[i] + a[i] * (1 - b[1]) : b[i];
+    result.push_back(values_.name(mix(a[i], other, weight), values_.surface_fields[i].name + "_mixed"));
   }
   return result;
 }
@@ -172,13 +203,16 @@ Sample Fields::fold(const Shape& shape, Sample total, std::span<Operand> operand
   const auto is_bounded = [](const Operand& operand) { return operand.box.is_bounded(); };
   // Shapes shared many levels deep test their own bounds, and their calls must stay in one function to share a loop.
   const bool is_nest = primitives(operands) > 256.0 * static_cast<double>(operands.size());
-  const bool may_skip = skips_far_shapes_ && !query.wants_material && shape.type().mode != Mode::intersect &&
+  const bool may_skip = skips_far_shapes_ && !query.wants_material && can_skip(shape) &&
                         primitives(operands) > 2 * fewest_skipped && !is_nest;
   if (operands.size() <= 1 || (!may_skip && operands.size() <= longest_fold)) {
     for (const Operand& operand : operands) {
       const Sample next = sample(*operand.placed, query, absent_in(shape));
       const bool is_first = total[0].is(far_away) && shape.type().mode == Mode::unite;
-      total = is_first ? next : join(shape, total, next, query.p, values_.constant(1));
+      const Sample joined = is_first ? next : join(shape, total, next, query.p, values_.constant(1));
+      // No distance is neutral to the other modes, so a disabled operand is passed over.
+      const Value counts = shape.type().mode == Mode::other ? operand.placed->enabled : values_.constant(1);
+      for (std::size_t i = 0; i < total.size(); ++i) total[i] = select(counts, joined[i], total[i]);
       values_.name(total[0], shape.node->identifier() + "_d");
     }
     return total;
@@ -207,14 +241,14 @@ Sample Fields::fold_in_function(const Shape& shape, const Sample& total, std::sp
   ValueMap<Value> arguments;
   Sample so_far;
   for (std::size_t i = 0; i < total.size(); ++i) {
-    so_far.push_back(values_.symbol(std::string(surface_fields[i].name) + "_so_far", total[i].width(), uses::point));
+    so_far.push_back(values_.symbol(values_.surface_fields[i].name + "_so_far", total[i].width(), uses::point));
     parameters.push_back(so_far.back());
     arguments[so_far.back()] = total[i];
   }
   Function function = {.name = "rg_" + shape.node->identifier() + "_run",
                        .results = fold(shape, so_far, operands, own)};
 
-  if (skips_far_shapes_ && !query.wants_material && shape.type().mode != Mode::intersect) {
+  if (skips_far_shapes_ && !query.wants_material && can_skip(shape)) {
     std::vector<Bound> bounds;
     for (const Operand& operand : operands) bounds.push_back(operand.bound);
     const Bound bound = shapes_.affordable(Bound::hull(bounds));

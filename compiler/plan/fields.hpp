@@ -20,14 +20,6 @@ struct Query {
 /// A distance, or all the fields of `rg_Surface`.
 using Sample = std::vector<Value>;
 
-struct SurfaceField {
-  std::string_view name;
-  int width;
-};
-
-/// `coverage` is the share of the point that has a material so far. The material's inputs follow, times that share.
-constexpr auto surface_fields = std::to_array<SurfaceField>({{"d", 1}, {"coverage", 1}, {"color", 3}});
-
 class Fields {
  public:
   /// Gives the sample of a shape in its own space, or declines.
@@ -42,8 +34,8 @@ class Fields {
   Sample sample(const Placed& placed, const Query& query, double absent = far_away, const Shortcut& shortcut = {});
   /// One step of a combiner's fold, in a space where the combiner's lengths count `scale` times.
   Sample join(const Shape& combiner, const Sample& a, const Sample& b, Value p, Value scale);
-  /// Gives `material`, with `p` as its point, to the share of a sample that has none.
-  static void paint(Sample& sample, const Node& material, Value p);
+  /// Gives a material to the share of a sample at `p` that has none.
+  void paint(Sample& sample, const Paint& coat, Value p);
   /// A distance with no material yet.
   static Sample unpainted(Value distance);
 
@@ -59,6 +51,7 @@ class Fields {
     Box box;
   };
 
+  void turn_to_parent(Sample& sample, const Placement& placement);
   Sample inside(const Shape& shape, const Query& query);
   Sample body(const Shape& shape, const Query& query);
   Sample modify(const Shape& shape, const Query& query);

@@ -70,7 +70,7 @@ Value part_distance(const Part& part, Fields& fields, const Fields::Shortcut& sh
 Sample finished_surface(const Placed& placed, const Scene& scene, Fields& fields, const Fields::Shortcut& shortcut) {
   const Query query = fields.query(true);
   Sample surface = fields.sample(placed, query, far_away, shortcut);
-  Fields::paint(surface, *scene.default_material, query.p);
+  fields.paint(surface, {scene.default_material, Placement::identity(*query.p->owner)}, query.p);
   surface[0] = query.p->owner->constant(0);
   return surface;
 }

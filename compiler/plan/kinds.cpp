@@ -46,7 +46,7 @@ std::vector<Value> pack_texels(std::vector<Value> scalars, std::size_t count, Va
 
 bool Kinds::is_slot(Value value) const {
   if (slots_ == Slots::constants) return value.is_constant();
-  return value.width() > 0 && !value.varies_with(uses::place | uses::data | uses::input);
+  return value.width() > 0 && !value.varies_with(uses::place | uses::input);
 }
 
 // The row's operations in a fixed order, without its slots.

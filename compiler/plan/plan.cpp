@@ -39,6 +39,8 @@ class Planner {
     if (!scene_.surface) return {};
     if (options_.optimize) {
       divide(*scene_.surface);
+      // One part for all that the bounds cut, since a cut face shows whichever of them is deepest there.
+      if (!clipped_.empty()) parts_.push_back(make_part(shapes_.make(*scene_.clip, {united(clipped_)})));
       group_parts();
     } else {
       parts_.push_back(make_part(*scene_.clipped));
@@ -67,7 +69,7 @@ class Planner {
          shape.primitives < (shape.bound.is_constant() ? fewest_in_rigid : fewest_in_cluster))) {
       for (const Placed& child : shape.children) divide(placed * child);
     } else if (scene_.clip != nullptr && !is_within_clip(placed)) {
-      parts_.push_back(make_part(shapes_.make(*scene_.clip, {placed})));
+      clipped_.push_back(placed);
     } else if (shape.normal) {
       add_plane(placed);
     } else {
@@ -118,9 +120,9 @@ class Planner {
     return true;
   }
 
-  /// Null for a shape that is no combiner, or one whose blend varies from place to place.
+  /// Null for a shape that is not prunable.
   const Tree* tree_of(const Shape& shape) {
-    if (!shape.is(Role::combiner) || !has_uniform_inputs(shape)) return nullptr;
+    if (!is_prunable(shape)) return nullptr;
     return &trees_.try_emplace(&shape, std::array{&shape}, shapes_, expands_shared_).first->second;
   }
 
@@ -174,14 +176,14 @@ class Planner {
   void group_parts() {
     std::vector<Part> small = parts_;
     std::vector<Part> large;
-    std::vector<Part> united;
+    std::vector<Part> still;
     move_if(small, large, [&](const Part& part) { return large_tree(*part.placed.shape) != nullptr; });
     if (!options_.self_contained) {
-      move_if(large, united,
+      move_if(large, still,
               [&](const Part& part) { return is_still(part) && !mostly_moves(*large_tree(*part.placed.shape)); });
       const bool is_much = small.size() > most_still_parts || primitives_as_code(small) > most_primitives_in_parts;
       if (is_much) {
-        move_if(small, united, [](const Part& part) {
+        move_if(small, still, [](const Part& part) {
           return is_still(part) && part.outer.is_constant() && part.outer.swept().is_bounded();
         });
       }
@@ -189,10 +191,10 @@ class Planner {
     }
     if (large.size() > most_masked_groups) move_if(large, small, [](const Part&) { return true; });
     if (small.size() > Group::most_parts) {
-      move_if(small, united,
+      move_if(small, still,
               [&](const Part& part) { return !part.has_solved_floor && !clusters_.contains(part.placed.shape); });
     }
-    if (!united.empty()) large.insert(large.begin(), unite(united));
+    if (!still.empty()) large.insert(large.begin(), unite(still));
 
     for (std::size_t first = 0; first < small.size(); first += Group::most_parts) {
       add_group(std::span(small).subspan(first, std::min(small.size() - first, Group::most_parts)), nullptr);
@@ -224,11 +226,14 @@ class Planner {
     std::erase_if(from, is_moved);
   }
 
+  Placed united(const std::vector<Placed>& shapes) {
+    return shapes.size() == 1 ? shapes.front() : shapes_.make(*scene_.joiner, shapes);
+  }
+
   Part unite(const std::vector<Part>& parts) {
-    if (parts.size() == 1) return parts.front();
     std::vector<Placed> children;
     for (const Part& part : parts) children.push_back(part.placed);
-    return make_part(shapes_.make(*scene_.joiner, std::move(children)));
+    return make_part(united(children));
   }
 
   double primitives_as_code(const std::vector<Part>& parts) {
@@ -284,6 +289,7 @@ class Planner {
   Fields fields_;
   bool expands_shared_ = false;
   std::vector<Part> parts_;
+  std::vector<Placed> clipped_;
   std::map<const Shape*, Tree> trees_;
   std::map<const Shape*, const Cluster*> clusters_;
   std::set<std::string> names_;

@@ -31,8 +31,8 @@ class Flattener {
  private:
   [[nodiscard]] bool can_open(const Placed& placed) const {
     const Shape& shape = *placed.shape;
-    if (!shape.is(Role::combiner) || !placed.placement.is_constant() || !placed.enabled.is(1)) return false;
-    return (expands_shared_ || !shapes_.is_shared(shape)) && has_uniform_inputs(shape);
+    if (!is_prunable(shape) || !placed.placement.is_constant() || !placed.enabled.is(1)) return false;
+    return expands_shared_ || !shapes_.is_shared(shape);
   }
 
   void add(const Placed& placed, const Tree::Operand& how, bool starts_fold, int stack) {

@@ -10,7 +10,7 @@ struct Spread {
   Interval range;
   Value middle;
   Value radius;
-  Value slopes;  ///< Along each axis.
+  Value slopes;  ///< Along each axis, and in `w` along any direction besides.
 
   [[nodiscard]] Value magnitude() const { return abs(middle) + radius; }
   [[nodiscard]] bool is_fixed() const { return radius.is(0); }
@@ -20,11 +20,33 @@ class Spreads {
  public:
   using Number = Spread;
 
-  explicit Spreads(Values& values) : values_(values), flat_(values.vec3(0, 0, 0)) {}
+  explicit Spreads(Values& values) : values_(values), flat_(widen(values.constant(0), 4)) {}
 
   Spread fixed(Value value) { return {value.range(), value, values_.constant(0), flat_}; }
   Spread constant(double x) { return fixed(values_.constant(x)); }
-  Spread unknown() { return within({}, values_.vec3(far_away, far_away, far_away)); }
+  static bool is_exact(const Spread& /*a*/) { return false; }
+
+  Spread declared(Interval range, double slope, std::span<const Spread> arguments) {
+    const Value change = steepness(arguments);
+    return within(range, every_way(change.is(0) ? change : slope > 0 ? change * slope : values_.constant(far_away)));
+  }
+
+  /// The most that a vector moves for each unit of distance: two bounds on its Jacobian's norm.
+  Value steepness(std::span<const Spread> components) {
+    Value squares = flat_;
+    Value column_sums = flat_;
+    Value widest_row = values_.constant(0);
+    for (const Spread& component : components) {
+      const Value slopes = component.slopes;
+      squares = squares + slopes * slopes;
+      column_sums = column_sums + slopes;
+      widest_row = max(widest_row, slopes[0] + slopes[1] + slopes[2]);
+    }
+    const Value along_axes = min(squares[0] + squares[1] + squares[2], greatest(column_sums) * widest_row);
+    return build(Op::sqrt, along_axes) + build(Op::sqrt, squares[3]);
+  }
+
+  Value every_way(Value slope) { return build(Op::construct, 0, 0, 0, slope); }
 
   Spread within(Interval range, Value slopes) {
     if (!range.is_bounded()) return {range, values_.constant(0), values_.constant(far_away), slopes};
@@ -40,12 +62,8 @@ class Spreads {
 
   Spread length(std::span<const Spread> components) {
     std::vector<Interval> ranges;
-    Value squares = flat_;
-    for (const Spread& component : components) {
-      ranges.push_back(component.range);
-      squares = squares + component.slopes * component.slopes;
-    }
-    return within(Intervals::length(ranges), build(Op::sqrt, squares));
+    for (const Spread& component : components) ranges.push_back(component.range);
+    return within(Intervals::length(ranges), every_way(steepness(components)));
   }
 
   Spread compute(Op op, const Spread& a, const Spread& b, const Spread& c) {
@@ -98,7 +116,7 @@ class Spreads {
 
   Value slopes_by_range(Op op, const Spread& a, const Spread& b, const Spread& c, Interval range) {
     const double least = a.range.least_magnitude();
-    const bool moves = !a.slopes.is(0) || !b.slopes.is(0);
+    const bool moves = !a.slopes.is(0) || !b.slopes.is(0) || !c.slopes.is(0);
     switch (op) {
       case Op::sin:
       case Op::cos: return a.slopes;
@@ -120,7 +138,9 @@ class Spreads {
         return scaled(a, inverse) + scaled(b, inverse);
       }
       case Op::fract:
-      case Op::mod: jumps = jumps || moves; return b.is_fixed() || op == Op::fract ? a.slopes : unknown().slopes;
+      case Op::mod:
+        jumps = jumps || moves;
+        return b.is_fixed() || op == Op::fract ? a.slopes : every_way(values_.constant(far_away));
       case Op::select: jumps = true; return max(b.slopes, c.slopes);
       default: jumps = jumps || (moves && !range.is_point()); return flat_;
     }
@@ -142,7 +162,8 @@ Enclosure enclose(Value value, Value variable, const Components<Interval>& regio
     const bool is_fixed = part.width() > 0 && !part.varies_with(uses::place | uses::input);
     if (!is_fixed && part->op != Op::symbol) return false;
     for (int i = 0; i < part.width(); ++i) {
-      const Value axis = values.vec3(i == 0, i == 1, i == 2);
+      const Value axis =
+          values.constant(std::array<double, 4>{i == 0 ? 1.0 : 0.0, i == 1 ? 1.0 : 0.0, i == 2 ? 1.0 : 0.0, 0});
       result[i] = is_fixed           ? domain.fixed(part[i])
                   : part == variable ? domain.within(region[i], axis)
                                      : domain.within({}, axis * 0);
@@ -153,13 +174,12 @@ Enclosure enclose(Value value, Value variable, const Components<Interval>& regio
 
   std::vector<Value> lows;
   std::vector<Value> highs;
-  Value squares = values.constant(0);
   for (const Spread& spread : std::span(spreads).first(value.width())) {
     lows.push_back(max(spread.middle - spread.radius, std::max(spread.range.low, -far_away)));
     highs.push_back(min(spread.middle + spread.radius, std::min(spread.range.high, far_away)));
-    squares = squares + dot(spread.slopes, spread.slopes);
   }
-  return {values.make(Op::construct, lows), values.make(Op::construct, highs), build(Op::sqrt, squares), domain.jumps};
+  return {values.make(Op::construct, lows), values.make(Op::construct, highs),
+          domain.steepness(std::span(spreads).first(value.width())), domain.jumps};
 }
 
 double sample_slope(Value value, Value variable, const Components<Interval>& region,

@@ -1,6 +1,7 @@
 // Runs values in any number domain, so that one text of a node gives its floats, its ranges and its slopes.
 //
-// A domain has a `Number` type and `constant`, `unknown`, `compute`, `square` and `length`, as `Intervals` does.
+// A domain has a `Number` type and `constant`, `compute`, `square`, `length`, `is_exact` and `declared`, as `Intervals`
+// does.
 #pragma once
 
 #include <array>
@@ -56,7 +57,8 @@ Components<typename Domain::Number> apply(Domain& domain, const Term& term, Look
   return result;
 }
 
-/// Evaluates values, following calls. What loops and external functions give is `unknown`.
+/// Evaluates values, following calls. Loops, and functions with no body or with a declared slope, give what is
+/// declared.
 template <typename Domain>
 class Evaluator {
  public:
@@ -89,8 +91,17 @@ class Evaluator {
 
   Result call(Value tuple, unsigned index) {
     const Function& function = *tuple->function;
-    if (tuple->op == Op::loop || function.is_external) {
-      return {domain_.unknown(), domain_.unknown(), domain_.unknown(), domain_.unknown()};
+    std::vector<typename Domain::Number> arguments;
+    for (std::size_t i = 0; tuple->op == Op::call && i < tuple->operands.size(); ++i) {
+      const Result& argument = results_.at(tuple->operands[i]);
+      arguments.insert(arguments.end(), argument.begin(), argument.begin() + tuple->operands[i].width());
+    }
+    const bool has_body = tuple->op == Op::call && !function.is_external && function.source.empty();
+    if (!has_body || (function.slope > 0 && !std::ranges::all_of(arguments, Domain::is_exact))) {
+      Result result{};
+      for (int i = 0; i < 4; ++i)
+        result[i] = domain_.declared(tuple.width() > 0 ? tuple.range(i) : Interval{}, function.slope, arguments);
+      return result;
     }
     Evaluator inner(domain_, known_);
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {

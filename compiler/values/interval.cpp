@@ -71,6 +71,7 @@ Interval compute_unchecked(Op op, Interval a, Interval b, Interval c) {
     case Op::sin: return sine(a);
     case Op::cos: return sine({a.low + pi / 2, a.high + pi / 2});
     case Op::atan: return angle(a, b);
+    case Op::hash: return a.is_point() && b.is_point() && c.is_point() ? rising(a, b, c) : Interval{0, 1};
     case Op::less: return truth(a.high < b.low, a.low >= b.high);
     case Op::less_equal: return truth(a.high <= b.low, a.low > b.high);
     case Op::equal: return truth(a.low == b.high && a.high == b.low, a.high < b.low || b.high < a.low);

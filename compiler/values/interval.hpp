@@ -29,7 +29,9 @@ inline Interval hull(Interval a, Interval b) { return {std::min(a.low, b.low), s
 struct Intervals {
   using Number = Interval;
   static Interval constant(double x) { return {x, x}; }
-  static Interval unknown() { return {}; }
+  static bool is_exact(Interval a) { return a.is_point(); }
+  /// What a function gives whose body is not looked at.
+  static Interval declared(Interval range, double /*slope*/, std::span<const Interval> /*arguments*/) { return range; }
   static Interval compute(Op op, Interval a, Interval b = {}, Interval c = {});
   static Interval square(Interval a);
   static Interval length(std::span<const Interval> components);

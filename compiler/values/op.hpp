@@ -37,6 +37,7 @@ enum class Op : std::uint8_t {
   sin,
   cos,
   atan,
+  hash,  ///< Three whole numbers to one from 0 to 1, the same on every device.
   less,
   less_equal,
   equal,
@@ -55,6 +56,18 @@ enum class Op : std::uint8_t {
 
 constexpr bool is_componentwise(Op op) { return op >= Op::add && op <= Op::select; }
 constexpr bool is_comparison(Op op) { return op >= Op::less && op <= Op::equal; }
+
+/// `rg_hash` in the shader is the same.
+template <typename Real>
+inline Real hash_of(Real x, Real y, Real z) {
+  const auto whole = [](Real v) {
+    return static_cast<std::uint32_t>(std::abs(v) < Real{2e9} ? static_cast<std::int32_t>(std::floor(v)) : 0);
+  };
+  std::uint32_t n = whole(x) * 0x8da6b343U + whole(y) * 0xd8163841U + whole(z) * 0xcb1ab31fU + 0x9e3779b9U;
+  n = (n ^ n >> 16U) * 0x7feb352dU;
+  n = (n ^ n >> 15U) * 0x846ca68bU;
+  return static_cast<Real>(n >> 8U) / Real{16777216};
+}
 
 template <typename Real>
 inline Real compute(Op op, Real a, Real b, Real c) {
@@ -80,6 +93,7 @@ inline Real compute(Op op, Real a, Real b, Real c) {
     case Op::sin: return std::sin(a);
     case Op::cos: return std::cos(a);
     case Op::atan: return std::atan2(a, b);
+    case Op::hash: return hash_of(a, b, c);
     case Op::less: return a < b ? Real{1} : Real{0};
     case Op::less_equal: return a <= b ? Real{1} : Real{0};
     case Op::equal: return a == b ? Real{1} : Real{0};

@@ -40,7 +40,8 @@ class Tape::Recorder {
     return {low, range.is_point() ? low : literal(range.high)};
   }
   Number constant(double x) { return within({x, x}); }
-  Number unknown() { return within({}); }
+  static bool is_exact(Number a) { return a.is_exact(); }
+  Number declared(Interval range, double /*slope*/, std::span<const Number> /*arguments*/) { return within(range); }
 
   Number square(Number a) {
     const Number size = a.is_exact() ? a : compute(Op::abs, a, a, a);
@@ -86,10 +87,11 @@ class Tape::Recorder {
                       constant(1));
       }
       case Op::equal:
+      case Op::hash:
       case Op::fract: return within({0, 1});
       case Op::mod: return hull(b, constant(0));
       case Op::select: return a.is_exact() ? rising(op, a, b, c) : hull(b, c);
-      default: return unknown();
+      default: return within({});
     }
   }
 

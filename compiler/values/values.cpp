@@ -161,10 +161,13 @@ std::vector<Value> Values::call(const Function& function, std::vector<Value> arg
   const Uses all = uses_of(arguments) | (body & (uses::frame | uses::object_point | uses::data));
   Term term{.op = Op::call,
             .width = is_tuple ? 0 : first.width(),
-            .uses = all != 0 ? all : uses::input,
+            .uses = all != 0 ? all : uses::data,
             .function = &function,
             .operands = std::move(arguments)};
-  if (!is_tuple && !function.skip_if) term.range = first->range;
+  for (int i = 0; i < term.width && !function.skip_if; ++i) {
+    term.range[i] = {std::max(first.range(i).low, function.range.low),
+                     std::min(first.range(i).high, function.range.high)};
+  }
   const Value made = intern(std::move(term));
   if (!is_tuple) return {made};
   std::vector<Value> results;
@@ -202,7 +205,7 @@ Value Values::rebuild(Value value, std::vector<Value> operands) {
     Term term = *value.operator->();
     const Uses kept = value->op == Op::call ? uses::frame | uses::object_point | uses::data : uses::input;
     term.uses = (uses_of(operands) & ~(value->op == Op::loop ? uses::loop : 0)) | (term.uses & kept);
-    if (term.uses == 0) term.uses = uses::input;
+    if (term.uses == 0) term.uses = uses::data;
     term.operands = std::move(operands);
     result = intern(std::move(term));
   } else {
@@ -242,6 +245,12 @@ std::vector<Value> schedule(std::span<const Value> roots, const std::function<bo
     }
   }
   return order;
+}
+
+std::vector<Value> symbols_in(std::span<const Value> roots, Uses what) {
+  std::vector<Value> found = schedule(roots, [what](Value part) { return part.varies_with(what); });
+  std::erase_if(found, [what](Value part) { return part->op != Op::symbol || !part.varies_with(what); });
+  return found;
 }
 
 std::vector<Value> substitute(std::vector<Value> roots, ValueMap<Value> replacements) {

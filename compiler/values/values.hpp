@@ -95,7 +95,13 @@ struct Function {
   std::string source;
   /// If above 0, the most that the one result changes with each unit of the one parameter. Its range is declared too.
   double slope = 0;
+  Interval range;            ///< Of each component of the one result, where the body does not show as much.
   bool is_external = false;  ///< The emitter writes its text; the results give only widths and uses.
+};
+
+struct SurfaceField {
+  std::string name;
+  int width;
 };
 
 struct ImageUse {
@@ -107,6 +113,11 @@ class Values {
  public:
   /// What `sample` reads, by number.
   std::vector<ImageUse> images;
+  /// What a function with several results gives. `coverage` is the share of the point that has a material so far,
+  /// and the materials' fields follow, times that share.
+  std::vector<SurfaceField> surface_fields = {{"d", 1}, {"coverage", 1}, {"color", 3}};
+  /// Functions that are made once and found again by name.
+  std::unordered_map<std::string, const Function*> library;
 
   Values() = default;
   Values(const Values&) = delete;
@@ -135,9 +146,14 @@ class Values {
   [[nodiscard]] std::string_view name_of(Value value) const;
 
   Value point() { return symbol("p", 3, uses::point); }
+  Value normal() { return symbol("normal", 3, uses::point | uses::hit, unit_ranges); }
+  Value view() { return symbol("view", 3, uses::point | uses::hit, unit_ranges); }
+  Value steps() { return symbol("step_count", 1, uses::point | uses::hit); }
   Value object_point() { return symbol("object_p", 3, uses::object_point); }
 
  private:
+  static constexpr std::array<Interval, 3> unit_ranges = {{{-1, 1}, {-1, 1}, {-1, 1}}};
+
   struct TermHash {
     std::size_t operator()(const Term* term) const;
   };
@@ -170,6 +186,9 @@ constexpr int swizzle_component(unsigned detail, int index) { return static_cast
 
 /// The roots and all that they are made of, each once and after its operands. `descend` may stop at a value.
 std::vector<Value> schedule(std::span<const Value> roots, const std::function<bool(Value)>& descend = {});
+
+/// The symbols in these values that vary with `what`.
+std::vector<Value> symbols_in(std::span<const Value> roots, Uses what);
 
 /// `value` with some symbols replaced.
 Value substitute(Value value, ValueMap<Value> replacements);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/check/graph.hpp"
+#include "compiler/check/variants.hpp"
 #include "compiler/emit/core.hpp"
 #include "compiler/spirv/front_end.hpp"
 #include "compiler/targets/target.hpp"
@@ -63,7 +65,9 @@ CompileResult finish(Bundle bundle, Problems problems, std::string explanation =
 
 CompileResult compile_core(std::string_view file, const Core& core, const Targets& targets,
                            const CompileOptions& options) {
-  Wrapped wrapped = wrap_core(bundle_name(file), core, options.stage, options.program);
+  const std::string& variant = options.graph.variant;
+  const std::string name = bundle_name(file) + (variant.empty() ? "" : "." + variant_file_name(variant));
+  Wrapped wrapped = wrap_core(name, core, options.stage, options.program);
   Problems problems = translate(file, wrapped, targets, options.stage);
   for (Problem& problem : problems) {
     // The line is one of the generated GLSL, which the user never sees.
@@ -71,6 +75,23 @@ CompileResult compile_core(std::string_view file, const Core& core, const Target
       problem.message.insert(0, "a bug in raygraph: its GLSL does not compile: ");
   }
   return finish(std::move(wrapped.bundle), std::move(problems), core.explanation);
+}
+
+/// ESSL 3.00 is the narrowest of the targets' languages, but the core's own GLSL reserves further words.
+GlslCheck glsl_check(Stage stage) {
+  return [stage](const std::string& functions) {
+    const std::string rest = "#line 1\n" + functions + "\nvoid main() {}\n";
+    Problems problems = validate_glsl({}, "#version 300 es\nprecision highp float;\n" + rest, Stage::fragment);
+    return problems.empty() ? glsl_to_spirv({}, glsl_preamble(stage) + rest, stage).problems : problems;
+  };
+}
+
+/// A hosted target is one text to paste, which can bring no files along.
+Problems refuse_images(std::string_view file, const Core& core, const Targets& targets) {
+  const auto hosted = std::ranges::find_if(targets, &Target::hosted);
+  if (hosted == targets.end() || core.images.empty()) return {};
+  return {file_problem(file, fmt::format("the {} target cannot carry images, and this graph uses {}", (*hosted)->name,
+                                         quote(core.images.front().path)))};
 }
 
 /// Adds the targets of a second compilation of the same graph.
@@ -92,6 +113,25 @@ std::vector<std::string> target_names(Stage stage) {
   return names;
 }
 
+std::vector<std::string> variant_names(std::string_view text) {
+  Reporter ignored;
+  const std::optional<Json> root = parse_json(text, ignored);
+  return root ? variants_of(*root) : std::vector<std::string>();
+}
+
+Problems check_graph(std::string_view file, std::string_view text, const GraphOptions& options) {
+  const Reading reading = {file, glsl_check(Stage::fragment), true};
+  Reporter reporter;
+  read_graph(text, options, reporter, reading);
+  GraphOptions varied = options;
+  for (const std::string& name : variant_names(text)) {
+    varied.variant = name;
+    reporter.set_ending(fmt::format(" (in the variant {})", quote(name)));
+    read_graph(text, varied, reporter, reading);
+  }
+  return reporter.locate(file, text);
+}
+
 CompileResult compile_graph(std::string_view file, std::string_view text, const CompileOptions& options) {
   Problems problems;
   Targets targets = choose_targets(file, options, options.program == Program::picture, problems);
@@ -100,8 +140,9 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
 
   GraphOptions graph = options.graph;
   graph.self_contained |= std::ranges::all_of(targets, &Target::hosted);
-  CoreResult built = build_core(file, text, graph);
-  if (!built.core) return {.problems = std::move(built.problems)};
+  CoreResult built = build_core(file, text, graph, glsl_check(options.stage));
+  if (built.core) built.problems = refuse_images(file, *built.core, targets);
+  if (!built.core || !built.problems.empty()) return {.problems = std::move(built.problems)};
   if (built.core->data.empty() || std::ranges::none_of(targets, &Target::hosted)) {
     return compile_core(file, *built.core, targets, options);
   }

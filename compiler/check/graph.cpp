@@ -4,42 +4,9 @@
 
 #include "compiler/check/node_reader.hpp"
 #include "compiler/check/parameters.hpp"
+#include "compiler/check/variants.hpp"
 
 namespace raygraph {
-namespace {
-
-// Gives false if the rest of the file may mean something else.
-bool check_version(const Json& root, Reporter& reporter) {
-  const Json* version = root.find("raygraph");
-  if (version == nullptr) {
-    reporter.add(root.offset, {}, {},
-                 fmt::format("the format version is missing; add \"raygraph\": {}", format_version));
-  } else if (version->is(Json::Kind::number) && version->number > format_version) {
-    reporter.add(version->offset, {}, {},
-                 fmt::format("this graph has format version {}, and this raygraph reads version {}; upgrade raygraph",
-                             version->number, format_version));
-    return false;
-  } else if (version->is(Json::Kind::number) ? version->number != format_version
-                                             : version->text != std::to_string(format_version)) {
-    reporter.add(version->offset, {}, {}, fmt::format("the format version must be {}", format_version));
-  }
-  return true;
-}
-
-// The members of `parameters` or `nodes`.
-std::span<const Json> named_members(const Json& root, std::string_view key, Reporter& reporter) {
-  const Json* object = root.find(key);
-  if (object == nullptr) return {};
-  if (!object->is(Json::Kind::object)) {
-    reporter.add(object->offset, {}, {},
-                 fmt::format("\"{}\" must be an object of names, not {}", key, object->describe()));
-    return {};
-  }
-  if (const Json* nameless = object->find("")) reporter.add(nameless->key_offset, {}, {}, "a name cannot be empty");
-  return object->items;
-}
-
-}  // namespace
 
 const Node* Node::link(std::string_view input) const { return list(input).empty() ? nullptr : list(input).front(); }
 
@@ -68,7 +35,7 @@ std::string Node::identifier() const { return parent != nullptr ? type->name : t
 Node& Graph::add_default(std::string_view type) {
   Reporter ignored;
   Node& node = nodes.emplace_back(Node{.type = &node_types().find(type)->second, .name = std::string(type)});
-  NodeReader(*this, ignored, {}).read_inputs(node, Json{.kind = Json::Kind::object});
+  NodeReader(*this, ignored, {}, {}).read_defaults(node);
   return node;
 }
 
@@ -89,26 +56,24 @@ std::string to_identifier(std::string_view text, std::string_view otherwise) {
   return is_taken ? fmt::format("{}_{}", otherwise, word) : word;
 }
 
-std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& options, Reporter& reporter) {
-  const std::optional<Json> root = parse_json(text, reporter);
-  if (!root) return nullptr;
-  if (!root->is(Json::Kind::object)) {
-    reporter.add(root->offset, {}, {}, fmt::format("a graph is an object, not {}", root->describe()));
-    return nullptr;
-  }
-  if (!check_version(*root, reporter)) return nullptr;
-  report_unknown_keys(*root, {"raygraph", "parameters", "nodes", "scene", "$schema", "description", "editor"}, {},
-                      reporter);
+std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& options, Reporter& reporter,
+                                  const Reading& reading) {
+  std::optional<Json> root = read_root(text, 0, reporter);
+  if (!root || !apply_variant(*root, options.variant, reporter)) return nullptr;
+  const Library library({.path = std::string(reading.file), .text = std::string(text), .root = std::move(*root)},
+                        options, reporter);
+  const SourceFile& file = library.main_file();
 
   auto graph = std::make_unique<Graph>();
-  read_parameters(named_members(*root, "parameters", reporter), options, *graph, reporter);
-  NodeReader reader(*graph, reporter, named_members(*root, "nodes", reporter));
-  reader.read_named_nodes();
-  if (const Json* scene = root->find("scene")) {
-    graph->scene = reader.read_scene(*scene);
-  } else {
-    reporter.add(root->offset, {}, {}, "the graph has no \"scene\"");
+  read_parameters(named_members(file.root, "parameters", reporter), options, *graph, reporter);
+  NodeReader reader(*graph, reporter, options, reading.check_glsl);
+  reader.read_named_nodes(file);
+  if (const Json* scene = file.root.find("scene")) {
+    graph->scene = reader.read_scene(*scene, file);
+  } else if (!reading.is_only_checked || file.subgraphs.empty()) {
+    reporter.add(file.root.offset, {}, {}, "the graph has no \"scene\"");
   }
+  if (reading.is_only_checked) reader.read_unused_subgraphs(file);
   return reporter.empty() ? std::move(graph) : nullptr;
 }
 

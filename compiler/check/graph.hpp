@@ -46,19 +46,38 @@ struct Node {
   [[nodiscard]] std::string identifier() const;
 };
 
+struct ImageFile {
+  std::string path;
+  std::string parameter;  ///< The texture parameter that it stands for, if any.
+  std::string bytes;
+};
+
 struct Graph {
   Values values;
   std::deque<Node> nodes;
   std::vector<Parameter> parameters;
   std::vector<Value> parameter_values;  ///< Symbols; null for textures.
+  std::vector<ImageFile> images;        ///< For each of `values.images`.
+  std::deque<NodeType> custom_types;    ///< Those of the user's GLSL nodes.
   const Node* scene = nullptr;
 
   /// A node with every input at its default.
   Node& add_default(std::string_view type);
 };
 
+/// What a shader compiler finds wrong with some GLSL functions, by their own line numbers.
+using GlslCheck = std::function<Problems(const std::string& functions)>;
+
+struct Reading {
+  std::string_view file;  ///< The paths in the graph start from its folder.
+  GlslCheck check_glsl;   ///< Without it, the user's GLSL is taken on trust.
+  /// Also reads the subgraphs that nothing uses, and lets a file of subgraphs do without a scene.
+  bool is_only_checked = false;
+};
+
 /// Null if there are problems.
-std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& options, Reporter& reporter);
+std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& options, Reporter& reporter,
+                                  const Reading& reading = {});
 
 /// ASCII letters and digits from `text`, with single underscores between them; `otherwise` if it starts with no letter.
 std::string to_identifier(std::string_view text, std::string_view otherwise);

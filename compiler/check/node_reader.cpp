@@ -8,87 +8,159 @@
 namespace raygraph {
 namespace {
 
-std::string unknown_input(const NodeType& type, const std::string& key) {
+std::string unknown_input(const NodeType& type, const std::string& key, const Subgraph* subgraph) {
   std::vector<std::string> names;
-  for (const InputType& input : type.inputs) names.push_back(input.name);
-  return fmt::format("{} has no such input{}", type.name, near_miss_or_list(key, names, "it has"));
+  if (subgraph != nullptr) {
+    for (const InputType& input : subgraph->type.inputs) names.push_back(input.name);
+  }
+  for (const InputType& input : type.inputs) {
+    if (subgraph == nullptr || input.is_common) names.push_back(input.name);
+  }
+  return fmt::format("{} has no such input{}", subgraph != nullptr ? subgraph->type.name : type.name,
+                     names.empty() ? "" : near_miss_or_list(key, names, "it has"));
 }
 
 std::string missing_type(std::string_view product) {
-  std::vector<std::string> names;
-  for (const auto& [name, type] : node_types()) {
-    if (type.product() == product) names.push_back(quote(name));
-  }
-  return fmt::format("a node needs a \"type\", such as {}", product == "shape" ? "\"sphere\"" : names.back());
+  const std::string_view example = product == "material" ? "lambert"
+                                   : product == "light"  ? "directional_light"
+                                   : product == "value"  ? "value"
+                                                         : "sphere";
+  return fmt::format("a node needs a \"type\", such as {}", quote(example));
 }
 
-// Why a fixed number cannot stand at an input; nothing if it can.
-std::string range_problem(double number, const InputType& input) {
-  if (input.min == 0 && number < 0) return fmt::format("it cannot be negative, but is {}", number);
-  if (input.min && number < *input.min) return fmt::format("it must be at least {}, but is {}", *input.min, number);
-  if (input.max && number > *input.max) return fmt::format("it must be at most {}, but is {}", *input.max, number);
-  return {};
+// Why a name is no node's type.
+std::string type_problem(const std::string& name, const SourceFile& file) {
+  if (const auto found = node_types().find(name); found != node_types().end()) {
+    return quote(name) + (found->second.role == Role::function
+                              ? " is not a node; call it in an expression"
+                              : " is not a node; write its inputs in place, with no \"type\"");
+  }
+  std::vector<std::string> subgraphs;
+  for (const auto& [key, subgraph] : file.subgraphs) subgraphs.push_back(key);
+  const std::string hint = near_miss(name, subgraphs);
+  return hint.empty() ? unknown_type(name, false) : fmt::format("unknown type {}{}", quote(name), hint);
 }
+
+bool takes_shapes(const InputType& input) { return input.type == "shape" || input.type == "shapes"; }
 
 }  // namespace
 
-NodeReader::NodeReader(Graph& graph, Reporter& reporter, std::span<const Json> named)
-    : graph_(graph), reporter_(reporter), members_(named) {
-  for (std::size_t i = 0; i < graph.parameters.size(); ++i) {
-    named_.emplace(graph.parameters[i].name, Named{.parameter = i});
-    names_.push_back(graph.parameters[i].name);
+NodeReader::NodeReader(Graph& graph, Reporter& reporter, GraphOptions options, GlslCheck check_glsl)
+    : graph_(graph), reporter_(reporter), options_(std::move(options)), check_glsl_(std::move(check_glsl)) {}
+
+void NodeReader::read_named_nodes(const SourceFile& file) {
+  main_file_ = &file;
+  read_declared(names_of(file));
+}
+
+const Node* NodeReader::read_scene(const Json& json, const SourceFile& file) {
+  Node& node = graph_.nodes.emplace_back(Node{.type = &node_types().at("scene"), .name = "scene"});
+  const Node* scene = read_node(json, node, &names_of(file));
+  if (scene != nullptr) cells_.report_strays(*scene, reporter_);
+  return scene;
+}
+
+void NodeReader::read_defaults(Node& node) { read_inputs(node, Json{.kind = Json::Kind::object}, nullptr); }
+
+NodeReader::Names& NodeReader::names_of(const SourceFile& file) {
+  if (const auto known = files_.find(&file); known != files_.end()) return known->second;
+  Names& names = files_.emplace(&file, Names{file}).first->second;
+  for (std::size_t i = 0; &file == main_file_ && i < graph_.parameters.size(); ++i) {
+    declare(graph_.parameters[i].name, {.parameter = &graph_.parameters[i], .value = graph_.parameter_values[i]},
+            names);
   }
-  for (const Json& member : named) {
-    const auto [entry, is_new] = named_.emplace(member.key, Named{.json = &member});
-    if (!is_new && entry->second.json == nullptr) {
-      reporter_.add(member.key_offset, member.key, {}, "a parameter has this name too");
-    }
-    names_.push_back(member.key);
+  declare_nodes(file.root, names);
+  return names;
+}
+
+void NodeReader::declare(std::string_view name, Named named, Names& names) {
+  const Json* json = named.json;
+  named.home = &names;
+  const auto [entry, is_new] = names.named.emplace(name, std::move(named));
+  if (is_new) names.order.push_back(name);
+  if (!is_new && json != nullptr && entry->second.json == nullptr) {
+    reporter_.add(json->key_offset, json->key, {},
+                  entry->second.input != nullptr ? "an input has this name too" : "a parameter has this name too");
   }
 }
 
+void NodeReader::declare_nodes(const Json& owner, Names& names) {
+  for (const Json& member : named_members(owner, "nodes", reporter_)) declare(member.key, {.json = &member}, names);
+}
+
+void NodeReader::read_declared(Names& names) {
+  Node outside;
+  const InputType none;
+  for (const std::string_view name : names.order) {
+    if (Named& named = names.named.at(name); named.json != nullptr) follow(named, named.json->offset, {outside, none});
+  }
+}
+
+NodeReader::Named* NodeReader::find(std::string_view name, const Site& site) {
+  for (Names* names = site.names; names != nullptr; names = names->outer) {
+    if (const auto found = names->named.find(name); found != names->named.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+Node& NodeReader::place_of(Named& named) {
+  if (named.place == nullptr)
+    named.place = &graph_.nodes.emplace_back(Node{.name = named.json->key, .parent = named.home->use});
+  return *named.place;
+}
+
 // Each search reads every name, which would take minutes for a large graph whose names are all wrong.
-std::span<const std::string> NodeReader::names_to_suggest() const {
+std::vector<std::string> NodeReader::names_to_suggest(const Site& site) const {
   constexpr std::size_t most_searches = 100;
-  return reporter_.size() < most_searches ? std::span(names_) : std::span<const std::string>();
+  std::vector<std::string> all;
+  for (const Names* names = site.names; names != nullptr && reporter_.size() < most_searches; names = names->outer) {
+    all.insert(all.end(), names->order.begin(), names->order.end());
+  }
+  return all;
 }
 
 void NodeReader::fail(std::size_t offset, const Site& site, std::string message) {
   reporter_.add(offset, site.node.label(), site.input.name, std::move(message));
 }
 
-void NodeReader::read_named_nodes() {
-  Node outside;
-  const InputType none;
-  for (const Json& member : members_) {
-    if (Named& named = named_.at(member.key); named.json != nullptr) follow(named, member.offset, {outside, none});
-  }
-}
-
-const Node* NodeReader::read_scene(const Json& json) {
-  return read_node(json, {.type = &node_types().at("scene"), .name = "scene"});
-}
-
 const Node* NodeReader::follow(Named& named, std::size_t offset, const Site& site) {
   const std::string& name = named.json->key;
   if (named.state == Named::reading) {
-    std::vector<std::string> cycle;
-    for (auto step = std::ranges::find(trail_, name); step != trail_.end(); ++step) cycle.push_back(quote(*step));
-    fail(offset, site, fmt::format("this closes a cycle: {} -> {}", fmt::join(cycle, " -> "), quote(name)));
+    fail(offset, site, "this closes a cycle: " + list_cycle(trail_, name));
   } else if (named.state == Named::unread) {
     named.state = Named::reading;
-    trail_.emplace_back(name);
-    named.node = read_node(*named.json, {.name = name});
+    trail_.push_back(name);
+    if (const Node* node = read_node(*named.json, place_of(named), named.home)) named.nodes = {node};
     trail_.pop_back();
     named.state = Named::read;
   }
-  if (named.node != nullptr) site.node.height = std::max(site.node.height, named.node->height + 1);
-  return named.node;
+  if (named.nodes.empty()) return nullptr;
+  site.node.height = std::max(site.node.height, named.nodes.front()->height + 1);
+  return named.nodes.front();
 }
 
-const NodeType* NodeReader::read_type(const Json& json, const Node& node, std::string_view product) {
+const Node* NodeReader::read_node(const Json& json, Node& node, Names* names, std::string_view product) {
+  if (!json.is(Json::Kind::object)) {
+    reporter_.add(json.offset, node.label(), {}, fmt::format("expected an object, not {}", json.describe()));
+    return nullptr;
+  }
+  node.offset = json.offset;
+  const Node* result = nullptr;
+  if (depth_ <= max_node_depth) {
+    ++depth_;
+    result = read_typed(json, node, names, product);
+    --depth_;
+  }
+  if (std::max(depth_, node.height - 1) > max_node_depth && !std::exchange(is_too_deep_, true)) {
+    reporter_.add(json.offset, node.label(), {}, fmt::format("nodes nest more than {} deep", max_node_depth));
+  }
+  return is_too_deep_ ? nullptr : result;
+}
+
+// Settings come with their type; a node names its own.
+const Node* NodeReader::read_typed(const Json& json, Node& node, Names* names, std::string_view product) {
   const Json* name = json.find("type");
-  if (name == nullptr || !name->is(Json::Kind::string)) {
+  if (node.type == nullptr && (name == nullptr || !name->is(Json::Kind::string))) {
     const auto misspelt = std::ranges::find_if(
         json.items, [](const Json& member) { return !near_miss(member.key, std::array{std::string("type")}).empty(); });
     const bool has_typo = name == nullptr && misspelt != json.items.end();
@@ -97,226 +169,167 @@ const NodeType* NodeReader::read_type(const Json& json, const Node& node, std::s
         has_typo ? fmt::format("unknown key {}; did you mean \"type\"?", quote(misspelt->key)) : missing_type(product));
     return nullptr;
   }
-  const auto found = node_types().find(name->text);
-  if (found != node_types().end() && found->second.role != Role::settings) return &found->second;
-  reporter_.add(name->offset, node.label(), {},
-                found == node_types().end()
-                    ? unknown_type(name->text, false)
-                    : fmt::format("{} is not a node; write its inputs in place, with no \"type\"", quote(name->text)));
-  return nullptr;
+  if (node.type == nullptr) {
+    const auto subgraph = names != nullptr ? find_subgraph(names->file, name->text, names->subgraph) : std::nullopt;
+    if (subgraph) return *subgraph != nullptr ? read_use(json, node, **subgraph, names) : nullptr;
+    const auto found = node_types().find(name->text);
+    if (found == node_types().end() || found->second.role == Role::settings || found->second.role == Role::function) {
+      if (names != nullptr && !names->file.has_lost_import)
+        reporter_.add(name->offset, node.label(), {}, type_problem(name->text, names->file));
+      return nullptr;
+    }
+    node.type = &found->second;
+  }
+  check_keys(node, json, nullptr);
+  read_inputs(node, json, names);
+  if (node.type->category == "custom") return read_custom(json, node, names);
+  finish(node);
+  return &node;
 }
 
-const Node* NodeReader::read_node(const Json& json, Node node, std::string_view product) {
-  if (!json.is(Json::Kind::object)) {
-    reporter_.add(json.offset, node.label(), {}, fmt::format("expected an object, not {}", json.describe()));
-    return nullptr;
-  }
-  if (node.type == nullptr) node.type = read_type(json, node, product);
-  node.offset = json.offset;
-  Node& stored = graph_.nodes.emplace_back(std::move(node));
-  if (stored.type != nullptr && depth_ <= max_node_depth) {
-    ++depth_;
-    read_inputs(stored, json);
-    --depth_;
-  }
-  if (std::max(depth_, stored.height - 1) > max_node_depth && !std::exchange(is_too_deep_, true)) {
-    reporter_.add(json.offset, stored.label(), {}, fmt::format("nodes nest more than {} deep", max_node_depth));
-  }
-  return stored.type != nullptr && !is_too_deep_ ? &stored : nullptr;
+const Node* NodeReader::read_inline(const Json& json, const Site& site, std::string place, std::string_view product) {
+  Node& stored = graph_.nodes.emplace_back(Node{.name = std::move(place), .parent = &site.node});
+  const Node* node = read_node(json, stored, site.names, product);
+  if (node != nullptr) site.node.height = std::max(site.node.height, node->height + 1);
+  return node;
 }
 
-void NodeReader::read_inputs(Node& node, const Json& object) {
+// A use of a subgraph has that one's inputs, and of its own type's only those that every shape has.
+void NodeReader::check_keys(const Node& node, const Json& object, const Subgraph* subgraph) {
   const NodeType& type = *node.type;
-  node.values.resize(type.inputs.size());
-  node.links.resize(type.inputs.size());
-  node.items.resize(type.inputs.size());
-  node.is_given.resize(type.inputs.size());
   for (const Json& member : object.items) {
-    const bool is_note = member.key == "description" || member.key == "editor";
-    if (is_note || (member.key == "type" && type.role != Role::settings)) continue;
-    if (const std::optional<std::size_t> index = type.find_input(member.key)) {
-      node.is_given[*index] = true;
-      read_input(member, {node, type.inputs[*index]}, *index);
-    } else if (type.name == "scene" && member.key == "effects") {
+    if (is_note(member) || (member.key == "type" && type.role != Role::settings)) continue;
+    const std::optional<std::size_t> index = type.find_input(member.key);
+    if (index && (subgraph == nullptr || type.inputs[*index].is_common)) continue;
+    if (subgraph != nullptr && subgraph->type.find_input(member.key)) continue;
+    if (type.name == "scene" && member.key == "effects") {
       if (member.is(Json::Kind::array) && member.items.empty()) continue;
       reporter_.add(
           member.key_offset, node.label(), member.key,
           "this version of raygraph has no effects (volumes, fog, caustics); remove them to draw the surface");
     } else {
-      reporter_.add(member.key_offset, node.label(), member.key, unknown_input(type, member.key));
+      reporter_.add(member.key_offset, node.label(), member.key, unknown_input(type, member.key, subgraph));
     }
   }
-  bool is_whole = true;
-  for (std::size_t index = 0; index < type.inputs.size(); ++index) {
-    const InputType& input = type.inputs[index];
-    if (!node.is_given[index] && input.default_value) read_input(*input.default_value, {node, input, true}, index);
-    if (!node.is_given[index] && input.is_required) fail(object.offset, {node, input}, type.name + " needs this input");
-    is_whole = is_whole && node.values[index];
-  }
-  if (type.role == Role::value && is_whole) {
-    const Value result = run_body(graph_.values, type, node.bindings()).at("result");
-    node.result = graph_.values.name(result, node.identifier() + "_value");
-  }
-  if (type.find_input("min") && type.find_input("max")) check_corners(node);
 }
 
-void NodeReader::check_corners(const Node& node) {
-  const Value low = node.value("min");
-  const Value high = node.value("max");
-  if (low && high && low.width() == 3 && greatest(low - high).range().low > 0) {
-    reporter_.add(node.offset, node.label(), "min", "min must not be above max on any axis");
+// With a subgraph, the node holds that one's output already, and reads only the common inputs that it left over.
+void NodeReader::read_inputs(Node& node, const Json& object, Names* names, const Subgraph* subgraph) {
+  const NodeType& type = *node.type;
+  node.values.resize(type.inputs.size());
+  node.links.resize(type.inputs.size());
+  node.items.resize(type.inputs.size());
+  node.is_given.resize(type.inputs.size());
+  // The shapes inside decide whether this one is flat, and so how its other inputs are read.
+  for (const bool is_shapes_turn : {true, false}) {
+    for (std::size_t index = 0; index < type.inputs.size(); ++index) {
+      const InputType& input = type.inputs[index];
+      if (takes_shapes(input) != is_shapes_turn || (subgraph != nullptr && !input.is_common)) continue;
+      const bool is_taken = subgraph != nullptr && subgraph->type.find_input(input.name);
+      if (const Json* member = is_taken ? nullptr : object.find(input.name)) {
+        node.is_given[index] = true;
+        read_input(*member, {node, input, names}, index);
+      } else if (input.is_required) {
+        fail(object.offset, {node, input}, type.name + " needs this input");
+      } else if (input.default_value && !is_subgraph(type)) {
+        read_input(*input.default_value, {node, input}, index);
+      }
+    }
+    if (is_shapes_turn && type.is_shape()) set_dimension(node);
   }
+  check_lists(node, object);
+  if (type.find_input("min") && type.find_input("max") && !is_subgraph(type)) {
+    const Value low = node.value("min");
+    const Value high = node.value("max");
+    for (int i = 0; low && high && low.width() > 1 && low.width() == high.width() && i < low.width(); ++i) {
+      if ((low - high).range(i).low > 0)
+        reporter_.add(node.offset, node.label(), "min", "min must not be above max on any axis");
+    }
+  }
+}
+
+// Works out a value node's result, if all its inputs could be read.
+void NodeReader::finish(Node& node) {
+  const NodeType& type = *node.type;
+  if (type.role != Role::value) return;
+  for (std::size_t index = 0; index < type.inputs.size(); ++index) {
+    const InputType& input = type.inputs[index];
+    if (!node.values[index] && (node.is_given[index] || input.is_required || input.default_value)) return;
+  }
+  const Value result = run_body(graph_.values, type, node.bindings()).at("result");
+  node.result = graph_.values.name(result, node.identifier() + "_value");
 }
 
 void NodeReader::read_input(const Json& json, const Site& site, std::size_t index) {
+  const InputType& input = site.input;
   std::vector<const Node*>& links = site.node.links[index];
-  if (site.input.width()) {
-    site.node.values[index] = fit(read_value(json, site), json.offset, site);
-  } else if (!site.input.is_list()) {
-    links.push_back(read_link(json, site, site.input.name));
+  if (input.type == "code" || input.type == "arguments") return;
+  if (input.fewest_items > 0) {
+    read_list(json, site, index);
+  } else if (input.width() || input.is_constant || input.type == "image") {
+    site.node.values[index] = read_fitted(json, site);
+  } else if (!input.is_list()) {
+    read_links(json, site, input.name, links);
   } else if (json.is(Json::Kind::array)) {
-    for (const Json& item : json.items) {
-      links.push_back(read_link(item, site, fmt::format("{}[{}]", site.input.name, links.size())));
-    }
+    for (std::size_t i = 0; i < json.items.size(); ++i)
+      read_links(json.items[i], site, fmt::format("{}[{}]", input.name, i), links);
+  } else if (const Named* named = find(json.text, site);
+             named != nullptr && named->input != nullptr && named->input->is_list()) {
+    read_links(json, site, input.name, links);
   } else {
-    fail(json.offset, site, fmt::format("expected a list of {}, not {}", site.input.type, json.describe()));
+    fail(json.offset, site, fmt::format("expected a list of {}, not {}", input.type, json.describe()));
   }
-  std::erase(links, nullptr);
 }
 
 bool NodeReader::check_product(const Node* node, const std::string& wanted, std::size_t offset, const Site& site) {
   if (node == nullptr || node->type->product() == wanted) return node != nullptr;
+  const bool is_inline = node->parent == &site.node;
   fail(offset, site,
-       fmt::format("expected a {}, but {} is a {}", wanted,
-                   node->parent != nullptr ? node->type->name : quote(node->name), node->type->product()));
+       fmt::format("expected a {}, but {} is a {}", wanted, is_inline ? node->type->name : quote(node->name),
+                   node->type->product()));
   return false;
 }
 
-const Node* NodeReader::read_link(const Json& json, const Site& site, std::string place) {
+// Adds one node, or all of those in a subgraph's input.
+void NodeReader::read_links(const Json& json, const Site& site, std::string place, std::vector<const Node*>& links) {
   const std::string wanted = site.input.product();
-  const Node* node = nullptr;
   if (const NodeType* settings = site.input.settings()) {
     // `"shadow": true` asks for the defaults, and `false` for none.
-    const bool is_switch = json.is(Json::Kind::boolean) && site.node.type->role == Role::light;
-    if (is_switch) return json.number != 0 ? &graph_.add_default(wanted) : nullptr;
-    return read_node(json, {.type = settings, .name = std::move(place), .parent = &site.node});
-  }
-  if (json.is(Json::Kind::object)) {
-    node = read_node(json, {.name = std::move(place), .parent = &site.node}, wanted);
-    if (node != nullptr) site.node.height = std::max(site.node.height, node->height + 1);
-  } else if (!json.is(Json::Kind::string)) {
-    fail(json.offset, site, fmt::format("expected a {} or its name, not {}", wanted, json.describe()));
-  } else if (const auto named = named_.find(json.text); named == named_.end()) {
-    fail(json.offset, site,
-         fmt::format("unknown name {}{}", quote(json.text), near_miss(json.text, names_to_suggest())));
-  } else if (named->second.json == nullptr) {
-    fail(json.offset, site, fmt::format("expected a {}, but {} is a parameter", wanted, quote(json.text)));
-  } else {
-    node = follow(named->second, json.offset, site);
-  }
-  return check_product(node, wanted, json.offset, site) ? node : nullptr;
-}
-
-Value NodeReader::read_value(const Json& json, const Site& site) {
-  switch (json.kind) {
-    case Json::Kind::boolean:
-      if (site.input.takes_booleans()) return graph_.values.constant(json.number);
-      fail(json.offset, site, "expected a number, not true or false");
-      return {};
-    case Json::Kind::number: return graph_.values.constant(json.number);
-    case Json::Kind::string: return read_text(json, site);
-    case Json::Kind::array: return read_vector(json, site);
-    case Json::Kind::object: {
-      const Node* node = read_link(json, site, site.input.name);
-      return node != nullptr ? node->result : Value{};
+    if (json.is(Json::Kind::boolean) && site.node.type->role == Role::light) {
+      if (json.number != 0) links.push_back(&graph_.add_default(wanted));
+      return;
     }
-    default: fail(json.offset, site, "expected a value, not null; leave the input out to get its default"); return {};
+    Node& stored = graph_.nodes.emplace_back(Node{.type = settings, .name = std::move(place), .parent = &site.node});
+    if (const Node* node = read_node(json, stored, site.names)) links.push_back(node);
+    return;
+  }
+  for (const Node* node : json.is(Json::Kind::object) ? std::vector{read_inline(json, site, std::move(place), wanted)}
+                                                      : named_nodes(json, site)) {
+    if (!check_product(node, wanted, json.offset, site)) continue;
+    if (wanted == "shape") check_dimension(*node, links, json.offset, site);
+    links.push_back(node);
   }
 }
 
-Value NodeReader::read_vector(const Json& json, const Site& site) {
-  const int wanted = site.input.width().value_or(0);
-  const auto count = static_cast<int>(json.items.size());
-  if (wanted > 0 ? count != wanted || count == 1 : count < 2 || count > 4) {
+std::vector<const Node*> NodeReader::named_nodes(const Json& json, const Site& site) {
+  const auto refuse = [&](const std::string& what) {
+    fail(json.offset, site, fmt::format("expected a {}{}", site.input.product(), what));
+    return std::vector<const Node*>();
+  };
+  if (!json.is(Json::Kind::string)) return refuse(fmt::format(" or its name, not {}", json.describe()));
+  Named* named = find(json.text, site);
+  if (named == nullptr) {
     fail(json.offset, site,
-         fmt::format("expected {}, not a list of {}",
-                     wanted == 0   ? "2 to 4 components"
-                     : wanted == 1 ? "a number"
-                                   : fmt::format("{} components", wanted),
-                     count));
+         fmt::format("unknown name {}{}", quote(json.text), near_miss(json.text, names_to_suggest(site))));
     return {};
   }
-  std::vector<Value> components;
-  for (const Json& item : json.items) {
-    const Value component = item.is(Json::Kind::array) ? Value{} : read_value(item, site);
-    if (component && component.width() == 1) {
-      components.push_back(component);
-    } else if (component || item.is(Json::Kind::array)) {
-      fail(item.offset, site, "a component must be a number, not a vector");
-    }
+  if (named->json != nullptr) return {follow(*named, json.offset, site)};
+  if (named->parameter != nullptr) return refuse(fmt::format(", but {} is a parameter", quote(json.text)));
+  if (named->input->product() != site.input.product() || (named->input->is_list() && !site.input.is_list())) {
+    return refuse(fmt::format(", but the input {} has the type {}", quote(json.text), named->input->type));
   }
-  return std::ssize(components) == count ? graph_.values.make(Op::construct, std::move(components)) : Value{};
-}
-
-std::optional<Value> NodeReader::named_value(const std::string& name, std::size_t offset, const Site& site) {
-  const auto found = named_.find(name);
-  if (site.is_default || found == named_.end()) return std::nullopt;
-  if (found->second.json != nullptr) {
-    const Node* node = follow(found->second, offset, site);
-    return check_product(node, "value", offset, site) ? node->result : Value{};
-  }
-  if (graph_.parameters[found->second.parameter].kind.starts_with("texture")) {
-    fail(offset, site, fmt::format("expected a value, but {} is a texture", quote(name)));
-  }
-  return graph_.parameter_values[found->second.parameter];
-}
-
-Value NodeReader::read_text(const Json& json, const Site& site) {
-  if (const std::optional<Value> named = named_value(json.text, json.offset, site)) return *named;
-  if (json.text.starts_with('#')) {
-    const auto color = parse_color(json.text);
-    if (!color) fail(json.offset, site, bad_color(json.text));
-    return color ? graph_.values.constant(*color) : Value{};
-  }
-  const std::size_t start = json.offset + 1;
-  const Expression expression = parse_expression(json.text);
-  std::string hint = typography_hint(json.text);
-  // A name with spaces or signs in it, misspelt, is no expression.
-  if (hint.empty() && !expression.error.empty()) hint = near_miss(json.text, names_to_suggest());
-  const Scope scope = {
-      .find = [&](const Token& token) { return named_value(token.text, start + token.offset, site); },
-      .names = [&] { return std::vector(names_to_suggest().begin(), names_to_suggest().end()); },
-      .report = [&](std::size_t offset, const std::string& message) { fail(start + offset, site, message + hint); },
-      .guards_division = true};
-  return lower(graph_.values, expression, scope);
-}
-
-Value NodeReader::fit(Value value, std::size_t offset, const Site& site) {
-  if (!value) return {};
-  const InputType& input = site.input;
-  const auto refuse = [&](std::string message) {
-    fail(offset, site, std::move(message));
-    return Value{};
-  };
-  const int wanted = input.width().value_or(0);
-  if (wanted > 0 && value.width() > 1 && value.width() != wanted) {
-    return refuse(fmt::format("expected {}, not {}", describe_width(wanted), describe_width(value.width())));
-  }
-  if (input.is_uniform && value.varies_with(uses::place)) return refuse("this input cannot depend on the sample point");
-  for (const Value part : schedule({&value, 1})) {
-    for (int i = 0; part.is_constant() && i < part.width(); ++i) {
-      if (!(std::abs(part.number(i)) <= std::numeric_limits<float>::max()))
-        return refuse("this is too large for a float");
-    }
-  }
-  for (int i = 0; (input.min || input.max) && i < value.width(); ++i) {
-    std::string problem = value[i].is_constant() ? range_problem(value[i].number(), input) : "";
-    if (!problem.empty()) return refuse(std::move(problem));
-  }
-  if (input.kind == "direction" && value.is(0)) return refuse("a direction cannot be zero");
-  if (input.min) value = max(value, *input.min);
-  if (input.max) value = min(value, *input.max);
-  return wanted > 1 ? widen(value, wanted) : value;
+  for (const Node* node : named->nodes) site.node.height = std::max(site.node.height, node->height + 1);
+  return named->nodes;
 }
 
 }  // namespace raygraph

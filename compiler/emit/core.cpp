@@ -23,15 +23,10 @@ std::optional<Bounds> bounds_of(const Scene& scene) {
 
 }  // namespace
 
-Problems check_graph(std::string_view file, std::string_view text) {
+CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options,
+                      const GlslCheck& check_glsl) {
   Reporter reporter;
-  read_graph(text, {}, reporter);
-  return reporter.locate(file, text);
-}
-
-CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options) {
-  Reporter reporter;
-  const std::unique_ptr<Graph> graph = read_graph(text, options, reporter);
+  const std::unique_ptr<Graph> graph = read_graph(text, options, reporter, {file, check_glsl});
   if (!graph) return {.problems = reporter.locate(file, text)};
 
   const auto refuse = [&](std::string message) {
@@ -58,6 +53,10 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
                .parameters = graph->parameters,
                .bounds = bounds_of(scene),
                .explanation = explain(*graph, scene, plan, options)};
+  for (std::size_t i = 0; i < graph->images.size(); ++i) {
+    ImageFile& image = graph->images[i];
+    core.images.push_back({graph->values.images[i].identifier, image.parameter, std::move(image.bytes), image.path});
+  }
   constexpr std::size_t row = std::size_t{4} * Core::data_width;
   core.data = std::move(plan.data);
   if (!core.data.empty())

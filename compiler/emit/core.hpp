@@ -29,6 +29,7 @@ struct Core {
     std::string identifier;
     std::string parameter;  ///< The texture parameter that it stands for, if any.
     std::string bytes;      ///< A PNG or JPEG file.
+    std::string path;       ///< Where it was read, for messages.
   };
 
   static constexpr int data_width = 2048;
@@ -47,10 +48,8 @@ struct CoreResult {
   Problems problems;
 };
 
-/// Reads and checks a graph; `file` only labels the problems.
-Problems check_graph(std::string_view file, std::string_view text);
-
-/// Reads, checks, plans and emits a graph.
-CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options);
+/// Reads, checks, plans and emits a graph. `check_glsl` is a `Reading`'s.
+CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options,
+                      const std::function<Problems(const std::string&)>& check_glsl = {});
 
 }  // namespace raygraph

@@ -133,7 +133,7 @@ const std::map<std::string, NodeType, std::less<>>& node_types() {
 std::string unknown_type(std::string_view name, bool offers_settings) {
   std::vector<std::string> known;
   for (const auto& [key, type] : node_types()) {
-    if (offers_settings || type.role != Role::settings) known.push_back(key);
+    if (offers_settings || (type.role != Role::settings && type.role != Role::function)) known.push_back(key);
   }
   const std::string hint = near_miss(name, known);
   return fmt::format("unknown type {}{}", quote(name), hint.empty() ? "; `raygraph nodes` lists them" : hint);

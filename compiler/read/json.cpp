@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
@@ -21,8 +22,8 @@ std::string explain_word(std::string_view rest) {
 /// Builds the tree. The parser's events carry no positions, so this follows along in the text, token by token.
 class Builder final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  Builder(std::string_view text, Reporter& reporter)
-      : text_(text), reporter_(reporter), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
+  Builder(std::string_view text, Reporter& reporter, std::size_t start)
+      : text_(text), reporter_(reporter), start_(start), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
 
   bool null() override { return add({}); }
   bool boolean(bool value) override { return add({.kind = Json::Kind::boolean, .number = value ? 1.0 : 0.0}); }
@@ -39,7 +40,7 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
   bool end_array() override { return close(); }
 
   bool key(string_t& value) override {
-    key_offset_ = pass_token();
+    key_offset_ = start_ + pass_token();
     key_ = std::move(value);
     return true;
   }
@@ -49,7 +50,7 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
     const std::size_t last_end = at_;
     const std::size_t start = pass_token();
     const std::string_view gap = text_.substr(last_end, start - last_end);
-    reporter_.add(std::min(start, position - 1), {}, {}, explain(gap, text_.substr(start), error.what()));
+    reporter_.add(start_ + std::min(start, position - 1), {}, {}, explain(gap, text_.substr(start), error.what()));
     return false;
   }
 
@@ -112,7 +113,7 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   void place(Json& json) {
-    json.offset = pass_token();
+    json.offset = start_ + pass_token();
     json.key = std::exchange(key_, {});
     json.key_offset = key_offset_;
   }
@@ -154,6 +155,7 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
 
   std::string_view text_;
   Reporter& reporter_;
+  std::size_t start_;
   std::size_t at_;
   std::vector<Json> open_;
   std::string key_;
@@ -177,10 +179,23 @@ std::string_view Json::describe() const {
   return names.at(static_cast<std::size_t>(kind));
 }
 
-std::optional<Json> parse_json(std::string_view text, Reporter& reporter) {
-  Builder builder(text, reporter);
+std::optional<Json> parse_json(std::string_view text, Reporter& reporter, std::size_t start) {
+  Builder builder(text, reporter, start);
   const bool parsed = nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);
   return parsed ? std::optional(std::move(builder.root)) : std::nullopt;
+}
+
+std::size_t written_offset(std::string_view written, std::size_t index) {
+  std::size_t at = 1;
+  for (std::size_t passed = 0; passed < index && at < written.size();) {
+    const std::string_view escape = written.substr(at, 6);
+    unsigned code = 0;
+    if (escape.starts_with("\\u")) std::from_chars(escape.data() + 2, escape.data() + escape.size(), code, 16);
+    const bool is_half_of_pair = code >= 0xD800 && code < 0xE000;
+    passed += code < 0x80 ? 1 : code < 0x800 || is_half_of_pair ? 2 : 3;
+    at += escape.starts_with("\\u") ? 6 : escape.starts_with('\\') ? 2 : 1;
+  }
+  return at;
 }
 
 std::string to_json_text(const Json& json) {

@@ -34,8 +34,12 @@ struct Json {
 /// The deepest nesting of nodes, whether inline or by name.
 constexpr int max_node_depth = 2000;
 
-/// Accepts comments and a byte-order mark. Reports repeated keys; gives nothing after a syntax error.
-std::optional<Json> parse_json(std::string_view text, Reporter& reporter);
+/// Accepts comments and a byte-order mark. Reports repeated keys; gives nothing after a syntax error. Offsets
+/// count from `start`.
+std::optional<Json> parse_json(std::string_view text, Reporter& reporter, std::size_t start = 0);
+
+/// How far a byte of a string's value lies from its opening quote, with which `written` starts. Escapes are longer.
+std::size_t written_offset(std::string_view written, std::size_t index);
 
 /// Compact JSON text.
 std::string to_json_text(const Json& json);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 namespace raygraph {
@@ -50,23 +51,15 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 constexpr std::size_t longest_quote = 80;
 
-}  // namespace
-
-void Reporter::add(std::size_t offset, std::string node, std::string input, std::string message) {
-  found_.emplace_back(offset,
-                      Problem{.node = std::move(node), .input = std::move(input), .message = std::move(message)});
-}
-
-Problems Reporter::locate(std::string_view file, std::string_view text) const {
-  auto sorted = found_;
-  std::ranges::stable_sort(sorted, {}, [](const auto& entry) { return entry.first; });
-  Problems problems;
+// Moves the problems of the file that begins at `start` from a sorted list to `problems`.
+void locate_in(std::string_view file, std::string_view text, std::size_t start,
+               std::span<std::pair<std::size_t, Problem>> sorted, Problems& problems) {
   std::size_t line_start = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   std::size_t at = line_start;
   int line = 1;
   int column = 1;
   for (auto& [offset, problem] : sorted) {
-    for (; at < std::min(offset, text.size()); ++at) {
+    for (; at < std::min(offset - start, text.size()); ++at) {
       column += starts_character(text[at]) ? 1 : 0;
       if (text[at] == '\n') {
         ++line;
@@ -79,6 +72,38 @@ Problems Reporter::locate(std::string_view file, std::string_view text) const {
     problem.column = column;
     add_source_line(problem, text, line_start, at);
     problems.push_back(std::move(problem));
+  }
+}
+
+}  // namespace
+
+void Reporter::add(std::size_t offset, std::string node, std::string input, std::string message) {
+  // Problems with no place of their own are told apart by their node.
+  if (!known_.emplace(offset, fmt::format("{}\n{}\n{}", offset == 0 ? node : "", input, message)).second) return;
+  message += ending_;
+  found_.emplace_back(offset,
+                      Problem{.node = std::move(node), .input = std::move(input), .message = std::move(message)});
+}
+
+std::size_t Reporter::add_file(const std::string& file, const std::string& text) {
+  if (const auto known = std::ranges::find(files_, file, &File::name); known != files_.end()) return known->start;
+  const std::size_t start = files_.empty() ? std::numeric_limits<std::size_t>::max() / 2
+                                           : files_.back().start + files_.back().text.size() + 1;
+  files_.push_back({file, text, start});
+  return start;
+}
+
+Problems Reporter::locate(std::string_view file, std::string_view text) const {
+  auto sorted = found_;
+  const auto offset_of = [](const auto& entry) { return entry.first; };
+  std::ranges::stable_sort(sorted, {}, offset_of);
+  const auto first_of = [&](std::size_t index) {
+    return index < files_.size() ? std::ranges::lower_bound(sorted, files_[index].start, {}, offset_of) : sorted.end();
+  };
+  Problems problems;
+  locate_in(file, text, 0, {sorted.begin(), first_of(0)}, problems);
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    locate_in(files_[i].name, files_[i].text, files_[i].start, {first_of(i), first_of(i + 1)}, problems);
   }
   return problems;
 }
@@ -93,6 +118,12 @@ std::string excerpt(std::string_view text) {
 }
 
 std::string quote(std::string_view text) { return '"' + excerpt(text) + '"'; }
+
+std::string list_cycle(std::span<const std::string> trail, const std::string& name) {
+  std::string cycle;
+  for (auto step = std::ranges::find(trail, name); step != trail.end(); ++step) cycle += quote(*step) + " -> ";
+  return cycle + quote(name);
+}
 
 std::string near_miss(std::string_view word, std::span<const std::string> candidates) {
   if (word.size() > longest_quote) return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,17 +11,31 @@
 
 namespace raygraph {
 
-/// Collects the problems of one file by byte offset.
+/// Collects problems by byte offset. The main file starts at 0, and the files that it imports lie far beyond its end.
 class Reporter {
  public:
+  /// A problem that is met again, as in each use of a subgraph, is kept once.
   void add(std::size_t offset, std::string node, std::string input, std::string message);
+  /// Gives the offset of another file's first byte.
+  std::size_t add_file(const std::string& file, const std::string& text);
+  /// Ends the message of each problem added from now on.
+  void set_ending(std::string ending) { ending_ = std::move(ending); }
   [[nodiscard]] bool empty() const { return found_.empty(); }
   [[nodiscard]] std::size_t size() const { return found_.size(); }
-  /// The problems in file order, with their lines and columns.
+  /// The problems in file order, with their lines and columns. The arguments are the main file's.
   [[nodiscard]] Problems locate(std::string_view file, std::string_view text) const;
 
  private:
+  struct File {
+    std::string name;
+    std::string text;
+    std::size_t start = 0;
+  };
+
   std::vector<std::pair<std::size_t, Problem>> found_;
+  std::set<std::pair<std::size_t, std::string>> known_;
+  std::vector<File> files_;
+  std::string ending_;
 };
 
 /// A user's text on one line, cut if it is long.
@@ -28,6 +43,9 @@ std::string excerpt(std::string_view text);
 
 /// The same in double quotes.
 std::string quote(std::string_view text);
+
+/// `"a" -> "b" -> "a"`, where `name` comes a second time after the trail that led to it.
+std::string list_cycle(std::span<const std::string> trail, const std::string& name);
 
 /// `; did you mean "x"?` for the candidate nearest to a misspelt word, or nothing.
 std::string near_miss(std::string_view word, std::span<const std::string> candidates);

@@ -28,10 +28,13 @@ struct CompileResult {
 /// The targets that have this stage. All have the fragment stage.
 std::vector<std::string> target_names(Stage stage = Stage::fragment);
 
-/// Every problem of a graph. `file` only labels the problems.
-Problems check_graph(std::string_view file, std::string_view text);
+/// Every problem of a graph and of all its variants. `file` labels the problems, and the graph's paths start from it.
+Problems check_graph(std::string_view file, std::string_view text, const GraphOptions& options = {});
 
-/// Compiles a graph. `file` labels the problems, and its stem names the bundle's files.
+/// The names of a graph's variants, in the order written. A graph that cannot be read has none.
+std::vector<std::string> variant_names(std::string_view text);
+
+/// Compiles a graph. `file` labels the problems, and its stem names the bundle's files: `STEM.VARIANT` for a variant.
 CompileResult compile_graph(std::string_view file, std::string_view text, const CompileOptions& options);
 
 /// Compiles GLSL that defines Shadertoy's `mainImage` into a picture program. `options.graph` does not apply.

@@ -1,0 +1,53 @@
+#include "compiler/check/cells.hpp"
+
+#include <fmt/format.h>
+
+namespace raygraph {
+
+bool has_cell(const NodeType& type) {
+  return type.role == Role::modifier && std::ranges::count(type.body, "cell", &Statement::name) > 0;
+}
+
+Value CellUses::of(Node& modifier, Values& values) {
+  if (modifier.cell) return modifier.cell;
+  const std::string name = fmt::format("{}_cell{}", to_identifier(modifier.name, "repeat"), modifiers_.size() + 1);
+  modifier.cell = values.symbol(name, 3, uses::cell);
+  modifiers_.emplace(modifier.cell, &modifier);
+  return modifier.cell;
+}
+
+void CellUses::note(Value value, const Node& node, const std::string& input, std::size_t offset) {
+  if (!value.varies_with(uses::cell)) return;
+  for (const Value part : schedule({&value, 1}, [](Value each) { return each.varies_with(uses::cell); })) {
+    if (modifiers_.contains(part)) uses_[&node].push_back({part, &node, input, offset});
+  }
+}
+
+const std::vector<const CellUses::Use*>& CellUses::open_uses(const Node& node) {
+  if (const auto known = open_.find(&node); known != open_.end()) return known->second;
+  std::vector<const Use*> open;
+  ValueSet seen;
+  for (const Use& use : uses_[&node]) {
+    if (seen.insert(use.cell).second) open.push_back(&use);
+  }
+  for (std::size_t i = 0; i < node.links.size(); ++i) {
+    const Value provided = node.type->inputs[i].name == "shape" ? node.cell : Value{};
+    for (const Node* linked : node.links[i]) {
+      for (const Use* use : open_uses(*linked)) {
+        if (use->cell != provided && seen.insert(use->cell).second) open.push_back(use);
+      }
+    }
+  }
+  return open_[&node] = std::move(open);
+}
+
+void CellUses::report_strays(const Node& scene, Reporter& reporter) {
+  if (modifiers_.empty()) return;
+  for (const Use* use : open_uses(scene)) {
+    reporter.add(use->offset, use->node->label(), use->input,
+                 fmt::format("the cell of {} is known only inside the shape that it repeats, and this is used outside",
+                             quote(modifiers_.at(use->cell)->name)));
+  }
+}
+
+}  // namespace raygraph

@@ -1,0 +1,67 @@
+#include "compiler/check/images.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "compiler/bundle/image.hpp"
+
+namespace raygraph {
+namespace {
+
+/// WebGL 2 and Metal promise 16 samplers, and the data texture takes one.
+constexpr std::size_t most_images = 15;
+
+// Images repeat, so opposite edges are neighbours too.
+double steepest_change(const DecodedImage& image) {
+  const std::size_t row = std::size_t{4} * image.width;
+  const std::size_t size = image.rgba.size();
+  float across = 0;
+  float down = 0;
+  for (std::size_t start = 0; start < size; start += row) {
+    const std::size_t below = (start + row) % size;
+    for (std::size_t i = 0; i < row; ++i) {
+      const float here = image.rgba[start + i];
+      across = std::max(across, std::abs(here - image.rgba[start + (i + 4 < row ? i + 4 : i + 4 - row)]));
+      down = std::max(down, std::abs(here - image.rgba[below + i]));
+    }
+  }
+  return std::max(double{across} * image.width, double{down} * image.height);
+}
+
+std::string unique_identifier(const std::string& path, const Graph& graph) {
+  const std::string base = "u_" + to_identifier(std::filesystem::path(path).stem().string(), "image");
+  std::string identifier = base;
+  for (int n = 2; std::ranges::count(graph.parameters, identifier, &Parameter::identifier) > 0 ||
+                  std::ranges::count(graph.values.images, identifier, &ImageUse::identifier) > 0;
+       ++n) {
+    identifier = fmt::format("{}_{}", base, n);
+  }
+  return identifier;
+}
+
+}  // namespace
+
+ImageResult add_image(const std::string& path, const Parameter* parameter, const GraphOptions& options, Graph& graph) {
+  const std::string name = parameter != nullptr ? parameter->name : "";
+  const std::size_t count = graph.images.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    if (graph.images[i].path == path && graph.images[i].parameter == name) return {i};
+  }
+  const std::string what = "the image " + quote(path) + (name.empty() ? "" : " of the parameter " + quote(name));
+  if (count == most_images)
+    return {.problem = fmt::format("{} is one too many; a graph can use {}", what, most_images)};
+  std::optional<std::string> bytes = options.read_file ? options.read_file(path) : std::nullopt;
+  if (!bytes) return {.problem = "cannot read " + what};
+  if (!read_image_header(*bytes)) {
+    return {.problem = fmt::format("{} is not a PNG or JPEG file of at most {} pixels a side", what, max_image_side)};
+  }
+  const std::optional<DecodedImage> image = decode_image(*bytes);
+  if (!image) return {.problem = what + " is damaged"};
+  graph.values.images.push_back(
+      {parameter != nullptr ? parameter->identifier : unique_identifier(path, graph), steepest_change(*image)});
+  graph.images.push_back({path, name, std::move(*bytes)});
+  return {count};
+}
+
+}  // namespace raygraph

@@ -26,10 +26,12 @@ class SceneAnalyser {
     const bool has_size = !framed.is_empty() && framed.diagonal() > 0;
     centre_ = has_size ? values_.vec3(framed.middle(0), framed.middle(1), framed.middle(2)) : values_.vec3(0, 0, 0);
     radius_ = has_size ? framed.diagonal() / 2 : 1;
-    read_camera(settings("camera"));
+    const Node& camera = settings("camera");
+    read_camera(camera);
+    read_film(camera);
     read_march(settings("march"), fineness);
     read_lights();
-    scene_.background = graph_.scene->value("background");
+    note_subsurface_reach();
     scene_.default_material = &graph_.add_default("lambert");
     scene_.joiner = &graph_.add_default("union");
     return std::move(scene_);
@@ -67,6 +69,12 @@ class SceneAnalyser {
     camera.is_orthographic = node.value("orthographic");
   }
 
+  void read_film(const Node& camera) {
+    const InputType& curve = camera.type->inputs[camera.index("tone_mapping")];
+    scene_.film = {camera.value("samples"), build(Op::exp, camera.value("exposure") * std::numbers::ln2),
+                   curve.choices.at(static_cast<std::size_t>(camera.value("tone_mapping").number()))};
+  }
+
   void read_march(const Node& node, double fineness) {
     constexpr double usual_steps = 512;
     constexpr double most_steps = 8192;
@@ -95,6 +103,8 @@ class SceneAnalyser {
     const Value noise = (length(eye) + length(centre_) + radius_) * float_noise;
     march.precision = max(node.value("precision") / (stretch * fineness), float_noise);
     march.min_distance = max(or_else(node.value("min_distance"), noise) / stretch, 1e-18);
+    march.stretch = stretch;
+    march.bounces = node.value("bounces");
   }
 
   std::vector<const Node*> default_lights() {
@@ -113,21 +123,48 @@ class SceneAnalyser {
   }
 
   void read_lights() {
-    const bool is_given = graph_.scene->is_given[graph_.scene->index("lights")];
-    for (const Node* node : is_given ? graph_.scene->list("lights") : default_lights()) {
-      const Bindings body = run_body(values_, *node->type, node->bindings(), node->identifier() + "_");
-      Light& light = scene_.lights.emplace_back(Light{node, body.at("light"), bound_or(body, "toward", {})});
-      if (const Node* shadow = light.toward ? node->link("shadow") : nullptr) {
-        light.shadow = {shadow->value("softness"), or_else(shadow->value("max_distance"), scene_.march.max_distance),
-                        shadow->value("bias")};
-        // Shadows fall on an endless floor from further away than the shapes are wide.
-        const double span = (scene_.clipped && scene_.clipped->bound().swept().is_bounded() ? 2 : 6) * radius_;
-        note_reach(light.shadow->softness * min(light.shadow->max_distance, span));
+    const auto is_given = [&](std::string_view input) { return graph_.scene->is_given[graph_.scene->index(input)]; };
+    Value skies;
+    for (const Node* node : is_given("lights") ? graph_.scene->list("lights") : default_lights()) {
+      Bindings inputs = node->bindings();
+      inputs.insert({{"p", values_.symbol("hit.position", 3, uses::point)},
+                     {"way", sky_way(values_)},
+                     {"blur", sky_blur(values_)}});
+      const Bindings body = run_body(values_, *node->type, std::move(inputs), node->identifier() + "_");
+      scene_.lights.push_back(read_light(*node, body));
+      if (const Value sky = bound_or(body, "backdrop", {})) {
+        const Value sharp = substitute(sky, {{sky_blur(values_), values_.constant(0)}});
+        skies = skies ? skies + sharp : sharp;
       }
-      if (const Node* occlusion = light.toward ? nullptr : node->link("occlusion")) {
-        light.occlusion_radius = or_else(occlusion->value("radius"), values_.constant(0.12 * radius_));
-        note_reach(light.occlusion_radius);
-      }
+    }
+    scene_.background = skies && !is_given("background") ? skies : graph_.scene->value("background");
+  }
+
+  Light read_light(const Node& node, const Bindings& body) {
+    Light light = {.node = &node,
+                   .light = bound_or(body, "light", {}),
+                   .toward = bound_or(body, "toward", {}),
+                   .around = bound_or(body, "around", {})};
+    if (const Node* shadow = light.toward ? node.link("shadow") : nullptr) {
+      const Value furthest = or_else(shadow->value("max_distance"), scene_.march.max_distance);
+      light.shadow = {shadow->value("softness"), min(furthest, bound_or(body, "reach", furthest)),
+                      shadow->value("bias")};
+      // Shadows fall on an endless floor from further away than the shapes are wide.
+      const double span = (scene_.clipped && scene_.clipped->bound().swept().is_bounded() ? 2 : 6) * radius_;
+      note_reach(light.shadow->softness * min(furthest, span));
+    }
+    if (const Node* occlusion = light.around ? node.link("occlusion") : nullptr) {
+      light.occlusion_radius = or_else(occlusion->value("radius"), values_.constant(0.12 * radius_));
+      note_reach(light.occlusion_radius);
+    }
+    return light;
+  }
+
+  void note_subsurface_reach() {
+    for (const Node& node : graph_.nodes) {
+      if (node.type == nullptr || node.type->role != Role::material) continue;
+      if (!node.type->find_input("subsurface_depth") || node.value("subsurface").is(0)) continue;
+      if (const Value depth = node.value("subsurface_depth"); !depth.varies_with(~uses::frame)) note_reach(depth);
     }
   }
 

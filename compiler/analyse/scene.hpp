@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "compiler/analyse/shape.hpp"
@@ -14,11 +15,18 @@ struct Shadow {
   Value bias;
 };
 
+/// The unit direction in which light from all sides, or the background, is looked for.
+inline Value sky_way(Values& values) { return values.symbol("sky_way", 3, uses::point); }
+/// 0 for the light along `sky_way` alone, up to 1 for all that a matt surface facing that way receives.
+inline Value sky_blur(Values& values) { return values.symbol("sky_blur", 1, uses::point); }
+
+/// Its values are those at `hit.position`.
 struct Light {
   const Node* node = nullptr;
   Value light;
-  Value toward;  ///< Null for light from all sides.
+  Value toward;  ///< Null if no light comes from one direction.
   std::optional<Shadow> shadow;
+  Value around;            ///< The light from all sides, in terms of `sky_way` and `sky_blur`. Null for none.
   Value occlusion_radius;  ///< Null for none.
 };
 
@@ -37,6 +45,15 @@ struct March {
   Value max_distance;
   Value precision;
   Value min_distance;
+  Value stretch;  ///< The most that a distance is understated by.
+  Value bounces;
+};
+
+/// How light becomes a pixel.
+struct Film {
+  Value samples;
+  Value gain;
+  std::string tone_mapping;
 };
 
 struct Scene {
@@ -45,8 +62,9 @@ struct Scene {
   std::optional<Placed> clipped;  ///< The surface that is drawn.
   Camera camera;
   March march;
+  Film film;
   std::vector<Light> lights;
-  Value background;
+  Value background;  ///< In terms of `sky_way`.
   const Node* default_material = nullptr;
   const Node* joiner = nullptr;  ///< A `union` node, for joining parts again.
   /// The largest distance that shading is likely to need exactly. Asking for more is slower, but still right.

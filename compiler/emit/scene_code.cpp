@@ -4,6 +4,9 @@
 
 #include "compiler/emit/cluster_code.hpp"
 #include "compiler/emit/group_code.hpp"
+#include "compiler/emit/light_code.hpp"
+#include "compiler/emit/material_code.hpp"
+#include "compiler/emit/picture_code.hpp"
 #include "compiler/emit/rays.hpp"
 #include "compiler/values/clock.hpp"
 
@@ -74,40 +77,7 @@ constexpr std::string_view plane_hit = R"({
 }
 )";
 
-constexpr std::string_view direct_light = R"({
-  float facing = dot(hit.normal, ${toward});
-?shadow if (facing > 0.0) {
-?shadow   rg_Ray ray = rg_Ray(hit.position, ${toward}, max(${bias}, 2e-5 * hit.t + 1e-18), ${max_distance}, 0.0, ${softness});
-?shadow   facing *= rg_shadow(${arguments}ray, max_steps);
-?shadow }
-  light += ${light} * max(facing, 0.0);
-}
-)";
-
-constexpr std::string_view entry_points = R"(
-vec3 rg_shade(${parameters}const rg_Hit hit, const int max_steps) {
-  vec3 light = vec3(0.0);
-  ${lights}
-  return hit.surface.color * light;
-}
-
-vec3 rg_pixel(const rg_Inputs inputs, ${data}const vec2 pixel, const vec2 resolution) {
-?frame rg_Frame frame = rg_frame(inputs);
-  vec2 screen = (2.0 * pixel - resolution) / resolution.y;
-  ${camera}
-  rg_Ray ray = rg_Ray(${origin}, normalize(${direction}), 0.0, ${max_distance}, ${margin}, ${spread});
-  int max_steps = int(${max_steps});
-?inside ray.start = rg_leave_solid(${arguments}ray, max_steps);
-  rg_Hit hit = rg_trace(${arguments}ray, max_steps);
-?steps float heat = 3.0 * sqrt(min(hit.steps / float(max_steps), 1.0));
-?steps return clamp(vec3(heat, heat - 1.0, heat - 2.0), 0.0, 1.0);
-?depth return vec3(max(1.0 - hit.t / max(ray.end, 1e-18), 0.0));
-?normal return hit.t <= ray.end ? 0.5 + 0.5 * hit.normal : vec3(0.0);
-?shaded vec3 color = ${background};
-?shaded if (hit.t <= ray.end) color = rg_shade(${arguments}hit, max_steps);
-?shaded return rg_to_srgb(color);
-}
-
+constexpr std::string_view distance_function = R"(
 float rg_distance(const rg_Inputs inputs, ${data}const vec3 p) {
 ?frame rg_Frame frame = rg_frame(inputs);
   return rg_nearest(${arguments}p, ${far});
@@ -154,7 +124,10 @@ class SceneWriter {
     for (const Cluster& cluster : plan_.clusters) add_cluster_helpers(module_, cluster, context_);
     for (const Group& group : plan_.groups) add_group(module_, group, context_);
     add_queries();
-    add_entry_points(view);
+    add_materials(module_);
+    add_lights(module_, scene_, context_);
+    add_picture(module_, scene_, plan_, view, context_);
+    module_.add(fill(distance_function, context_));
     module_.comments.insert({
         {"rg_Inputs", "What the host supplies."},
         {"rg_Frame",
@@ -165,8 +138,6 @@ class SceneWriter {
         {"rg_trace", "The first hit along a ray."},
         {"rg_shadow", "1 in full light, 0 in full shadow. The ray's spread is the softness."},
         {"rg_occlusion", "1 in the open, less where other surfaces are near."},
-        {"rg_shade", "The linear colour at a hit."},
-        {"rg_pixel", "The display colour at a pixel's centre, counted from the bottom left."},
         {"rg_distance", "The exact value of the graph's surface at a point."},
     });
     return std::move(module_);
@@ -253,64 +224,6 @@ class SceneWriter {
     with["occlusion"] = ask_all("taps = rg_plane_occlusion(ray, ${plane}, taps);\n",
                                 "taps = ${name}_occlusion(${arguments}ray, taps);\n");
     module_.add(fill(queries, with));
-  }
-
-  std::string lights() {
-    // A hard shadow is a very narrow soft one.
-    constexpr double least_softness = 5e-4;
-    Block block(module_);
-    for (const Light& light : scene_.lights) {
-      Fill with = context_;
-      with["light"] = "(" + block(light.light) + ")";
-      if (light.toward) {
-        with.insert({{"toward", block(light.toward)}, {"shadow", flag(light.shadow.has_value())}});
-        if (light.shadow) {
-          with.insert({{"bias", block(light.shadow->bias)},
-                       {"max_distance", block(light.shadow->max_distance)},
-                       {"softness", block(max(light.shadow->softness, least_softness))}});
-        }
-        block.add(fill(direct_light, with));
-      } else if (light.occlusion_radius) {
-        with["radius"] = block(light.occlusion_radius);
-        block.add(fill("light += ${light} * rg_occlusion(${arguments}hit.position, hit.normal, ${radius});\n", with));
-      } else {
-        block.add(fill("light += ${light};\n", with));
-      }
-    }
-    return block.take();
-  }
-
-  void add_entry_points(View view) {
-    const Camera& camera = scene_.camera;
-    const March& march = scene_.march;
-    const Value screen = values_.symbol("screen", 2, uses::point);
-    const Value aside = values_.name(
-        camera.right * camera.half_height * screen[0] + camera.up * camera.half_height * screen[1], "aside");
-    // Under an orthographic view, the error allowed is what a perspective view would allow at the target.
-    const Value is_parallel = camera.is_orthographic;
-    Block block(module_);
-    const std::vector<std::string> parts = block(std::array{
-        select(is_parallel, camera.position + aside * camera.target_distance, camera.position),
-        select(is_parallel, camera.forward, camera.forward + aside), march.max_distance,
-        select(is_parallel, max(march.min_distance, march.precision * camera.target_distance * camera.half_height * 2),
-               march.min_distance),
-        select(is_parallel, 0, march.precision), march.max_steps + 0.5, scene_.background});
-    Fill with = context_;
-    with.insert({{"camera", block.take()},
-                 {"origin", parts[0]},
-                 {"direction", parts[1]},
-                 {"max_distance", parts[2]},
-                 {"margin", parts[3]},
-                 {"spread", parts[4]},
-                 {"max_steps", parts[5]},
-                 {"background", parts[6]},
-                 {"lights", lights()},
-                 {"inside", flag(plan_.camera_may_be_inside)},
-                 {"shaded", flag(view == View::shaded)},
-                 {"depth", flag(view == View::depth)},
-                 {"normal", flag(view == View::normal)},
-                 {"steps", flag(view == View::steps)}});
-    module_.add(fill(entry_points, with));
   }
 
   Graph& graph_;

@@ -1,0 +1,179 @@
+#include "compiler/emit/light_code.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/emit/material_code.hpp"
+
+namespace raygraph {
+namespace {
+
+// Under a flat surface the taps give the wrapped cosine, and behind a thin one they come out into the open.
+constexpr std::string_view through_function = R"(
+float rg_through(${parameters}const vec3 p, const vec3 toward, const float depth) {
+  float open = 0.0;
+  [[dont_unroll]] for (int i = 1; i <= 4; ++i) {
+    float t = 0.25 * float(i) * max(depth, 1e-9);
+    open += 0.125 + 0.125 * clamp(rg_nearest(${arguments}p + t * toward, t) / t, -1.0, 1.0);
+  }
+  return open * open;
+}
+)";
+
+constexpr std::string_view direct_light = R"({
+  float facing = max(dot(look.normal, ${toward}), 0.0);
+  float direct = facing;
+?shadow if (facing > 0.0${is_cast}) {
+?shadow   rg_Ray ray = rg_Ray(hit.position, ${toward}, max(${bias}, 2e-5 * hit.t + 1e-18), ${max_distance}, 0.0, ${softness});
+?shadow   direct *= rg_shadow(${arguments}ray, max_steps);
+?shadow }
+  light += ${light} * direct;
+?toon banded += ${light} * rg_bands(direct, ${bands}, ${edge});
+?shines vec3 halfway = look.view + ${toward};
+?shines halfway /= max(length(halfway), 1e-9);
+?peaks float peak = pow(clamp(dot(look.normal, halfway), 1e-9, 1.0), max(${shininess}, 1.0));
+?phong shine += ${light} * ${phong} * (peak * direct);
+?glint shine += ${light} * ${glint} * (smoothstep(0.47, 0.53, peak) * smoothstep(0.0, 0.1, direct));
+?gloss vec3 fresnel = mix(${specular}, vec3(${gloss}), pow(clamp(1.0 - dot(look.view, halfway), 1e-6, 1.0), 5.0));
+?gloss shine += ${light} * fresnel * (rg_ggx(look.normal, halfway, look.cosine, facing, look.roughness) * direct / look.albedo);
+?subsurface if (${subsurface} != vec3(0.0)) {
+?subsurface   scattered += ${light} * max(rg_through(${arguments}hit.position, ${toward}, ${scatter}) - facing, 0.0);
+?subsurface }
+}
+)";
+
+constexpr std::string_view light_loop = R"(
+[[dont_unroll]] for (int turn = 0; turn < ${count}; ++turn) {
+  ${choice}
+  ${direct_light}
+}
+)";
+
+constexpr std::string_view ambient_light = R"({
+  vec3 around = ${around};
+?radius float open = rg_occlusion(${arguments}hit.position, hit.normal, ${radius});
+!radius float open = 1.0;
+  light += around * open;
+?toon banded += around * open;
+?gloss shine += ${reflected} * look.reflectance * open;
+}
+)";
+
+constexpr std::string_view shade_function = R"(
+vec3 rg_shade(${parameters}const rg_Hit hit, const rg_Look look, const int max_steps) {
+  vec3 light = vec3(0.0);
+?toon vec3 banded = vec3(0.0);
+?shines vec3 shine = vec3(0.0);
+?subsurface vec3 scattered = vec3(0.0);
+  ${lights}
+  vec3 color = look.color * light;
+?toon color += ${toon} * banded;
+?shines color += shine;
+?subsurface color += ${subsurface} * scattered;
+?emission color += ${emission};
+?rim color += ${rim} * pow(max(1.0 - look.cosine, 1e-9), max(${rim_power}, 0.0));
+  return color;
+}
+)";
+
+constexpr auto lamp_fields = std::to_array<std::string_view>({"light", "toward", "bias", "max_distance", "softness"});
+
+/// The values of `lamp_fields`. A softness of 0 stands for no shadow.
+std::array<Value, lamp_fields.size()> lamp(const Light& light) {
+  // A hard shadow is a very narrow soft one.
+  constexpr double least_softness = 5e-4;
+  const Value zero = light.light->owner->constant(0);
+  if (!light.shadow) return {light.light, light.toward, zero, zero, zero};
+  return {light.light, light.toward, light.shadow->bias, light.shadow->max_distance,
+          max(light.shadow->softness, least_softness)};
+}
+
+class LightWriter {
+ public:
+  LightWriter(Module& module, const Fill& context) : module_(module), block_(module), with_(material_terms(module)) {
+    with_.insert(context.begin(), context.end());
+    with_["peaks"] = with_.at("phong") + with_.at("glint");
+  }
+
+  void write(const Scene& scene) {
+    const bool scatters = !with_.at("subsurface").empty();
+    // Drivers inline every call, so the lights that ask the scene anything share one.
+    std::vector<const Light*> asking;
+    for (const Light& light : scene.lights) {
+      if (light.toward && (light.shadow || scatters)) {
+        asking.push_back(&light);
+      } else if (light.toward) {
+        add_direct(light);
+      }
+    }
+    if (asking.size() == 1) add_direct(*asking[0]);
+    if (asking.size() > 1) add_loop(asking);
+    for (const Light& light : scene.lights) {
+      if (light.around) add_ambient(light);
+    }
+    with_["lights"] = block_.take();
+    if (scatters) module_.add(fill(through_function, with_));
+    module_.add(fill(shade_function, with_));
+    module_.comments.insert({{"rg_through", "How much of a light gets to a point through the solid about it."},
+                             {"rg_shade", "The linear colour at a hit."}});
+  }
+
+ private:
+  void add_direct(const Light& light) {
+    const std::vector<std::string> parts = block_(lamp(light));
+    for (std::size_t i = 0; i < parts.size(); ++i) with_[std::string(lamp_fields[i])] = "(" + parts[i] + ")";
+    with_["shadow"] = flag(light.shadow.has_value());
+    with_["is_cast"] = "";
+    block_.add(fill(direct_light, with_));
+  }
+
+  void add_loop(const std::vector<const Light*>& lights) {
+    const auto is_shadowed = [](const Light* light) { return light->shadow.has_value(); };
+    std::string members;
+    for (std::size_t i = 0; i < lamp_fields.size(); ++i) {
+      members += fmt::format("{} {}; ", type_name(lamp(*lights[0])[i].width()), lamp_fields[i]);
+      with_[std::string(lamp_fields[i])] = fmt::format("lamp.{}", lamp_fields[i]);
+    }
+    module_.add(fmt::format("struct rg_Lamp {{ {}}};\n", members));
+    module_.comments["rg_Lamp"] = "A light as it arrives at a hit. A softness of 0 stands for no shadow.";
+
+    const std::string before = block_.take();
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+      if (i > 0) block_.add(fmt::format("if (turn == {}) {{\n", i));
+      block_.scope([&] {
+        const std::vector<std::string> parts = block_(lamp(*lights[i]));
+        block_.add(fmt::format("{}lamp = rg_Lamp({});\n", i == 0 ? "rg_Lamp " : "", fmt::join(parts, ", ")));
+      });
+      if (i > 0) block_.add("}\n");
+    }
+    with_["choice"] = block_.take();
+    with_["count"] = std::to_string(lights.size());
+    with_["shadow"] = flag(std::ranges::any_of(lights, is_shadowed));
+    // Most points are outside the cone or range of most lamps.
+    with_["is_cast"] = " && lamp.softness > 0.0 && lamp.light != vec3(0.0)";
+    with_["direct_light"] = fill(direct_light, with_);
+    block_.add(before + fill(light_loop, with_));
+  }
+
+  void add_ambient(const Light& light) {
+    Values& values = *light.around->owner;
+    const auto seen = [&](const char* way, Value blur) {
+      const Value direction = values.symbol(way, 3, uses::point);
+      return "(" + block_(substitute(light.around, {{sky_way(values), direction}, {sky_blur(values), blur}})) + ")";
+    };
+    with_["around"] = seen("look.normal", values.constant(1));
+    if (!with_.at("gloss").empty())
+      with_["reflected"] = seen("look.mirrored", values.symbol("look.roughness", 1, uses::point));
+    with_["radius"] = light.occlusion_radius ? block_(light.occlusion_radius) : "";
+    block_.add(fill(ambient_light, with_));
+  }
+
+  Module& module_;
+  Block block_;
+  Fill with_;
+};
+
+}  // namespace
+
+void add_lights(Module& module, const Scene& scene, const Fill& context) { LightWriter(module, context).write(scene); }
+
+}  // namespace raygraph

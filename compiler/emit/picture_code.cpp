@@ -1,0 +1,195 @@
+#include "compiler/emit/picture_code.hpp"
+
+#include "compiler/emit/material_code.hpp"
+
+namespace raygraph {
+namespace {
+
+constexpr std::string_view tone_function = R"(
+vec3 rg_tone(const vec3 color) {
+  vec3 c = clamp(color, 0.0, 1e6);
+?reinhard return c / (1.0 + c);
+?aces return c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14);
+?neutral float toe = min(min(c.r, c.g), min(c.b, 0.08));
+?neutral c -= toe - 6.25 * toe * toe;
+?neutral float peak = max(max(c.r, c.g), max(c.b, 0.76));
+?neutral float pressed = 1.0 - 0.0576 / (peak - 0.52);
+?neutral return mix(vec3(pressed), c * (pressed / peak), 1.0 / (1.0 + 0.15 * (peak - pressed)));
+}
+)";
+
+constexpr std::string_view background_function = R"(
+vec3 rg_background(${parameters}const vec3 sky_way) {
+  ${statements}
+  return ${background};
+}
+)";
+
+// The last bounce is not traced, and shows the background.
+constexpr std::string_view radiance_function = R"(
+vec3 rg_radiance(${parameters}const rg_Ray first, const int max_steps) {
+?bounces ${statements}
+  rg_Ray ray = first;
+?bounces vec3 color = vec3(0.0);
+?bounces vec3 share = vec3(1.0);
+?bounces [[dont_unroll]] for (int bounce = 0; bounce <= int(${most_bounces}); ++bounce) {
+    rg_Hit hit = rg_trace(${arguments}ray, max_steps);
+!bounces if (hit.t <= ray.end) return rg_shade(${arguments}hit, rg_look(hit, -ray.direction), max_steps);
+?bounces if (hit.t > ray.end) break;
+?bounces rg_Look look = rg_look(hit, -ray.direction);
+?bounces color += share * rg_shade(${arguments}hit, look, max_steps);
+?bounces share *= look.bounce;
+?bounces float error = max(ray.margin, ray.spread * hit.t);
+?bounces ray = rg_Ray(hit.position + ${lift} * error * hit.normal, look.mirrored, 0.0, ray.end, 0.25 * error, ray.spread);
+?bounces if (max(max(share.r, share.g), share.b) < 1e-3) break;
+?bounces }
+?bounces return color + share * rg_background(${arguments}ray.direction);
+!bounces return rg_background(${arguments}ray.direction);
+}
+)";
+
+constexpr std::string_view slice_function = R"(
+vec3 rg_slice(const float d, const float height, const float pixel_size) {
+  float band = exp2(floor(log2(height / 16.0)));
+  float shade = 1.0 - 0.6 * exp(-2.0 * abs(d) / band) - (fract(min(abs(d) / band, 1e6) * 0.5) < 0.5 ? 0.0 : 0.2);
+  vec3 color = shade * (d < 0.0 ? vec3(0.95, 0.45, 0.3) : vec3(0.45, 0.7, 0.95));
+  return mix(vec3(1.0), color, smoothstep(0.5, 1.5, abs(d) / pixel_size));
+}
+)";
+
+// Samples lie on a golden-ratio lattice, which is even for any count and has its mean at the pixel's centre.
+constexpr std::string_view pixel_function = R"(
+vec3 rg_pixel(const rg_Inputs inputs, ${data}const vec2 pixel, const vec2 resolution) {
+?frame rg_Frame frame = rg_frame(inputs);
+  ${statements}
+?several int rays = int(${samples});
+?several vec3 total = vec3(0.0);
+?several [[dont_unroll]] for (int turn = 0; turn < rays; ++turn) {
+?several float place = float(turn) - 0.5 * float(rays - 1);
+?several vec2 shift = vec2(place / float(rays), fract(0.618034 * place + 0.5) - 0.5);
+?several vec2 screen = (2.0 * (pixel + shift) - resolution) / resolution.y;
+!several vec2 screen = (2.0 * pixel - resolution) / resolution.y;
+  ${camera}
+?slice return rg_slice(rg_nearest(${arguments}${point}, ${far}), ${height}, ${height} / resolution.y);
+!slice rg_Ray ray = rg_Ray(${origin}, normalize(${direction}), 0.0, ${max_distance}, ${margin}, ${spread});
+!slice int max_steps = int(${max_steps});
+!slice ?inside ray.start = rg_leave_solid(${arguments}ray, max_steps);
+!slice !shaded rg_Hit hit = rg_trace(${arguments}ray, max_steps);
+?steps float heat = 3.0 * sqrt(min(hit.steps / float(max_steps), 1.0));
+?steps return clamp(vec3(heat, heat - 1.0, heat - 2.0), 0.0, 1.0);
+?depth return vec3(max(1.0 - hit.t / max(ray.end, 1e-18), 0.0));
+?normal return hit.t <= ray.end ? 0.5 + 0.5 * rg_look(hit, -ray.direction).normal : vec3(0.0);
+?shaded vec3 color = rg_radiance(${arguments}ray, max_steps);
+?shaded ?gain color *= ${gain};
+?shaded ?tone color = rg_tone(color);
+?shaded !several return rg_to_srgb(color);
+?several total += clamp(color, 0.0, 1.0);
+?several }
+?several return rg_to_srgb(total / float(rays));
+}
+)";
+
+class PictureWriter {
+ public:
+  PictureWriter(Module& module, const Scene& scene, Fill context)
+      : module_(module), scene_(scene), with_(std::move(context)) {}
+
+  void write(const Plan& plan, View view) {
+    with_.insert({{"inside", flag(plan.camera_may_be_inside)},
+                  {"shaded", flag(view == View::shaded)},
+                  {"depth", flag(view == View::depth)},
+                  {"normal", flag(view == View::normal)},
+                  {"steps", flag(view == View::steps)},
+                  {"slice", flag(view == View::slice)},
+                  {"several", flag(view == View::shaded && !scene_.film.samples.is(1))}});
+    if (view == View::shaded) {
+      add_tone();
+      add_radiance();
+    }
+    if (view == View::slice) module_.add(std::string(slice_function));
+    add_pixel(view);
+    module_.comments.insert({
+        {"rg_tone", "Presses bright colours into the display's range."},
+        {"rg_background", "The linear colour where a ray hits nothing."},
+        {"rg_radiance", "The linear colour that a ray sees."},
+        {"rg_slice", "Bands of equal distance: warm inside, cool outside, and white on the surface."},
+        {"rg_pixel", "The display colour at a pixel's centre, counted from the bottom left."},
+    });
+  }
+
+ private:
+  /// Gives each name the expression of its value.
+  void spell(Block& block, const std::vector<std::pair<std::string, Value>>& named) {
+    std::vector<Value> values;
+    values.reserve(named.size());
+    for (const auto& [name, value] : named) values.push_back(value);
+    const std::vector<std::string> parts = block(values);
+    for (std::size_t i = 0; i < parts.size(); ++i) with_[named[i].first] = "(" + parts[i] + ")";
+  }
+
+  void add_tone() {
+    const std::string& chosen = scene_.film.tone_mapping;
+    with_["tone"] = flag(chosen != "none");
+    if (chosen == "none") return;
+    Fill curves;
+    for (const char* curve : {"reinhard", "aces", "neutral"}) curves[curve] = flag(chosen == curve);
+    module_.add(fill(tone_function, curves));
+  }
+
+  void add_radiance() {
+    Block background(module_);
+    spell(background, {{"background", scene_.background}});
+    with_["statements"] = background.take();
+    module_.add(fill(background_function, with_));
+
+    Block block(module_);
+    // A bounce must start further off than counts as a hit, and a stretched shape understates how far that is.
+    spell(block, {{"most_bounces", scene_.march.bounces + 0.5}, {"lift", scene_.march.stretch * 2}});
+    with_["statements"] = block.take();
+    with_["bounces"] = material_terms(module_).at("bounces");
+    module_.add(fill(radiance_function, with_));
+  }
+
+  void add_pixel(View view) {
+    const Camera& camera = scene_.camera;
+    const March& march = scene_.march;
+    Values& values = *camera.position->owner;
+    Block block(module_);
+    spell(block, {{"samples", scene_.film.samples + 0.5}, {"gain", scene_.film.gain}});
+    if (scene_.film.gain.is(1)) with_["gain"] = "";
+    with_["statements"] = block.take();
+
+    const Value screen = values.symbol("screen", 2, uses::point);
+    const Value aside = values.name(
+        camera.right * camera.half_height * screen[0] + camera.up * camera.half_height * screen[1], "aside");
+    const Value height = camera.target_distance * camera.half_height * 2;
+    // Under an orthographic view, the error allowed is what a perspective view would allow at the target.
+    const Value is_parallel = camera.is_orthographic;
+    if (view == View::slice) {
+      spell(block, {{"point", camera.position + (camera.forward + aside) * camera.target_distance},
+                    {"height", max(height, 1e-18)}});
+    } else {
+      spell(block,
+            {{"origin", select(is_parallel, camera.position + aside * camera.target_distance, camera.position)},
+             {"direction", select(is_parallel, camera.forward, camera.forward + aside)},
+             {"max_distance", march.max_distance},
+             {"margin", select(is_parallel, max(march.min_distance, march.precision * height), march.min_distance)},
+             {"spread", select(is_parallel, 0, march.precision)},
+             {"max_steps", march.max_steps + 0.5}});
+    }
+    with_["camera"] = block.take();
+    module_.add(fill(pixel_function, with_));
+  }
+
+  Module& module_;
+  const Scene& scene_;
+  Fill with_;
+};
+
+}  // namespace
+
+void add_picture(Module& module, const Scene& scene, const Plan& plan, View view, const Fill& context) {
+  PictureWriter(module, scene, context).write(plan, view);
+}
+
+}  // namespace raygraph

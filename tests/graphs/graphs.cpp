@@ -63,8 +63,9 @@ Bundle compiled(const std::string& graph, const CompileOptions& options) {
   return bundle_or_throw(compile_graph("g.json", graph, options));
 }
 
-Bundle expect_valid_everywhere(const std::string& graph, bool optimize) {
-  Bundle bundle = compiled(graph, {{.optimize = optimize}, target_names()});
+Bundle expect_valid_everywhere(const std::string& graph, bool optimize, GraphOptions options) {
+  options.optimize = optimize;
+  Bundle bundle = compiled(graph, {std::move(options), target_names()});
   EXPECT_EQ(bundle.manifest.targets.size(), target_names().size());
   for (const char* file : {"g.frag", "g.es.frag"}) {
     EXPECT_EQ(printed(validate_glsl(file, bundle.files.at(file), Stage::fragment)), "");

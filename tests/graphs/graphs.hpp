@@ -40,7 +40,7 @@ std::string printed(const Problems& problems);
 Bundle compiled(const std::string& graph, const CompileOptions& options);
 
 /// Compiles for every target, and has glslang read the GLSL, ESSL and HLSL back.
-Bundle expect_valid_everywhere(const std::string& graph, bool optimize = true);
+Bundle expect_valid_everywhere(const std::string& graph, bool optimize = true, GraphOptions options = {});
 
 /// The targets that some API here can run.
 const std::vector<std::string>& runnable_targets();

@@ -48,7 +48,7 @@ ${name}_Mask ${name}_mask(${parameters}const rg_Ray ray) {
 )";
 
 constexpr std::string_view ball_test =
-    "bits${word} |= uint(rg_approach(${centre} - origin, ${radius} + margin, way, cone) >= 0.0) * ${bit};\n";
+    "if (rg_approach(${centre} - origin, ${radius} + margin, way, cone) >= 0.0) bits${word} |= ${bit};\n";
 
 constexpr std::string_view evaluation = R"(
 ${signature} {
@@ -263,7 +263,7 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
       const std::vector<Value>& values = entries.leaves[kind].values;
       const bool is_long = words > 4;
       add_test(values[values.size() - 2], values.back(), is_long ? "[index >> 5]" : "",
-               is_long ? "(1u << uint(index & 31))" : "rg_bit(index)");
+               is_long ? "1u << uint(index & 31)" : "rg_bit(index)");
     });
     block.add("}\n");
   }

@@ -118,9 +118,10 @@ rg_Hit rg_settle(const rg_Ray ray, const rg_Hit before, const float t, const vec
 
 float rg_shadow_step(const float d, const float previous, const float last_step, const float penumbra, const float lit,
                      const float stride, const float bias) {
-  float careful = stride * min(d, max(2.0 * (d - penumbra * lit), (0.12 + 0.2 * lit) * penumbra));
+  float fine = (0.2 + 0.15 * lit) * penumbra;
+  float careful = stride * min(d, max(2.0 * (d - penumbra * lit), fine));
   float to_surface = d * last_step / max(previous - d, 1e-18);
-  float least = d > previous ? 0.5 * bias : to_surface < 0.3 * penumbra ? to_surface : 0.0;
+  float least = d > previous ? 0.5 * bias : to_surface < 0.3 * penumbra ? to_surface : fine;
   return max(max(careful, 0.05 * penumbra), least);
 }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <random>
 
+#include "compiler/nodes/node_type.hpp"
+
 namespace raygraph::test {
 namespace {
 
@@ -144,6 +146,33 @@ class Generator {
     return combine(type, shapes, common(style));
   }
 
+  /// Any node of the library, with its example's inputs.
+  std::string from_library(Role role, const Style& style) {
+    std::vector<const NodeType*> types;
+    for (const auto& [name, type] : node_types()) {
+      // Endless and fractal shapes would take the plain shader past the software driver's loop limit.
+      const bool is_slow = name == "plane" || name == "terrain" || name == "mandelbulb" || name == "menger_sponge";
+      if (type.role == role && type.example && type.gives != Dimension::flat && !is_slow) types.push_back(&type);
+    }
+    const NodeType& type = *types[below(types.size())];
+    std::string text = fmt::format(R"({{"type": "{}")", type.name);
+    for (const Json& input : type.example->items) text += fmt::format(R"(, "{}": {})", input.key, to_json_text(input));
+    const std::string wrapped =
+        fmt::format(R"({{"type": "union", "scale": {}, "shapes": [{}}}]}})", 2 * style.size, text);
+    return combine("union", {wrapped}, common(style));
+  }
+
+  std::string library_layout(int count, const Style& style, bool has_operators) {
+    Texts shapes;
+    for (int i = 0; i < count; ++i) {
+      constexpr std::array roles = {Role::primitive, Role::modifier, Role::combiner};
+      shapes.push_back(from_library(roles.at(has_operators ? below(roles.size()) : 0), style));
+    }
+    constexpr std::array profiles = {"quadratic", "cubic", "circular", "chamfer", "stairs", "columns"};
+    const std::string profile = fmt::format(R"(, "profile": "{}")", profiles.at(below(profiles.size())));
+    return has_operators && chance(0.6) ? combine("union", shapes) : combine("smooth_union", shapes, profile);
+  }
+
   Texts many(int count, int most_primitives, const Style& style) {
     Texts shapes;
     for (int i = 0; i < count; ++i) shapes.push_back(tree(1 + static_cast<int>(below(most_primitives)), style));
@@ -190,6 +219,8 @@ class Generator {
         shapes.push_back(combine("union", {R"("shared")"}, common({.motion = 0.5})));
         return combine("union", shapes);
       case 10: return over_floor(tree(24, {.size = 1.3, .spread = 0.2, .oddness = 0.03}));
+      case 12: return over_floor(library_layout(20, {.size = 0.35, .spread = 1.2, .oddness = 0}, false));
+      case 13: return over_floor(library_layout(4, {.size = 0.6, .motion = 0.2, .oddness = 0.1}, true));
       default: return over_floor(combine("union", many(140, 1, {.size = 0.15, .motion = 1, .oddness = 0})));
     }
   }

@@ -56,3 +56,7 @@ configure() {
 build() {
   cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" --target "$@"
 }
+
+write_node_page() {
+  "$build_dir/bin/raygraph" nodes --markdown >docs/nodes.md
+}

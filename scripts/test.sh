@@ -20,5 +20,8 @@ done
 install_packages
 configure
 build all
-if $update_snapshots; then build update_snapshots; fi
+if $update_snapshots; then
+  build update_snapshots
+  write_node_page
+fi
 ctest --test-dir "$build_dir" --output-on-failure --no-tests=error

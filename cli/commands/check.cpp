@@ -30,11 +30,12 @@ std::string problems_json(const Problems& problems) {
 }
 
 Exit check(const CheckArguments& arguments) {
+  const GraphOptions options{.read_file = read_named_file};
   Problems problems;
   for (const std::string& graph : arguments.graphs) {
     const std::optional<std::string> text = read_input(graph, problems);
     if (!text) continue;
-    for (Problem& problem : check_graph(graph, *text)) problems.push_back(std::move(problem));
+    for (Problem& problem : check_graph(graph, *text, options)) problems.push_back(std::move(problem));
   }
   if (!arguments.json) return report(problems);
   fmt::print("{}\n", problems_json(problems));

@@ -23,10 +23,24 @@ struct CompileArguments {
   bool check = false;
 };
 
+/// A graph as it stands, or one of its variants.
+struct Source {
+  std::string graph;
+  std::string variant;
+
+  [[nodiscard]] std::string label() const {
+    return variant.empty() ? graph : fmt::format("{} (variant {})", graph, variant);
+  }
+  [[nodiscard]] bool is(const Source& other) const {
+    return variant == other.variant && fs::equivalent(graph, other.graph);
+  }
+};
+
 /// What the graphs come to, before anything is written.
 struct Outputs {
   Files files;
-  std::map<fs::path, std::string> sources;  ///< The graph behind each file.
+  std::map<fs::path, Source> sources;  ///< What is behind each file.
+  std::vector<std::string> inputs;
   Problems problems;
   std::string notes;
 };
@@ -47,10 +61,8 @@ std::vector<std::string> earlier_targets(const fs::path& folder, const Manifest&
 }
 
 /// A target from an earlier run stays in the manifest if the folder has just what it would get now.
-void keep_current_targets(Bundle& bundle, const std::string& graph, const std::string& text,
-                          const CompileArguments& arguments, std::string& notes) {
-  const fs::path folder = arguments.folder;
-  CompileOptions options = arguments.options;
+void keep_current_targets(Bundle& bundle, const std::string& graph, const std::string& text, CompileOptions options,
+                          const fs::path& folder, std::string& notes) {
   for (const std::string& target : earlier_targets(folder, bundle.manifest)) {
     options.targets.push_back(target);
     std::optional<Bundle> larger = compile_graph(graph, text, options).bundle;
@@ -61,33 +73,46 @@ void keep_current_targets(Bundle& bundle, const std::string& graph, const std::s
       bundle = std::move(*larger);
     } else {
       options.targets.pop_back();
-      notes += fmt::format("{}: note: the {} files in {} are out of date, so the manifest leaves them out\n", graph,
-                           target, arguments.folder);
+      notes += fmt::format("{}: note: the {} files in {} are out of date, so the manifest leaves them out\n",
+                           Source{graph, options.graph.variant}.label(), target, folder.string());
     }
   }
 }
 
-void compile_one(const std::string& graph, const CompileArguments& arguments, Outputs& outputs) {
-  const std::optional<std::string> text = read_input(graph, outputs.problems);
-  if (!text) return;
-  CompileResult result = compile_graph(graph, *text, arguments.options);
+/// False if there are problems.
+bool compile_source(const Source& source, const std::string& text, const CompileArguments& arguments,
+                    Outputs& outputs) {
+  CompileOptions options = arguments.options;
+  options.graph.variant = source.variant;
+  record_named_files(options.graph, outputs.inputs);
+  CompileResult result = compile_graph(source.graph, text, options);
   outputs.problems.insert(outputs.problems.end(), result.problems.begin(), result.problems.end());
-  if (!result.bundle) return;
+  if (!result.bundle) return false;
   if (arguments.explain) {
-    fmt::print("{}:\n{}{}", graph, result.explanation, result.explanation.ends_with('\n') ? "" : "\n");
+    fmt::print("{}:\n{}{}", source.label(), result.explanation, result.explanation.ends_with('\n') ? "" : "\n");
   }
 
-  keep_current_targets(*result.bundle, graph, *text, arguments, outputs.notes);
+  keep_current_targets(*result.bundle, source.graph, text, options, arguments.folder, outputs.notes);
   for (auto& [name, bytes] : result.bundle->files) {
     const fs::path path = fs::path(arguments.folder) / name;
-    const std::string& source = outputs.sources.try_emplace(path, graph).first->second;
-    if (source != graph && !fs::equivalent(source, graph)) {
-      const std::string message = fmt::format("this graph and {} would both write {}", source, path.string());
-      outputs.problems.push_back({.file = graph, .message = message});
-      return;
+    const auto [writer, is_first] = outputs.sources.try_emplace(path, source);
+    if (!is_first && !writer->second.is(source)) {
+      const std::string message =
+          fmt::format("{} and {} would both write {}", source.label(), writer->second.label(), path.string());
+      outputs.problems.push_back({.file = source.graph, .message = message});
+      return false;
     }
     outputs.files[path] = std::move(bytes);
   }
+  return true;
+}
+
+void compile_file(const std::string& graph, const CompileArguments& arguments, Outputs& outputs) {
+  const std::optional<std::string> text = read_input(graph, outputs.problems);
+  const std::string& chosen = arguments.options.graph.variant;
+  // Its variants would only repeat a graph's problems.
+  if (!text || !compile_source({graph, chosen}, *text, arguments, outputs) || !chosen.empty()) return;
+  for (const std::string& variant : variant_names(*text)) compile_source({graph, variant}, *text, arguments, outputs);
 }
 
 Exit print_differences(const Files& files) {
@@ -108,12 +133,12 @@ Exit compile(const CompileArguments& arguments) {
     throw Failure(Exit::usage, fmt::format("{} has no such stage; these have: {}", target, fmt::join(possible, ", ")));
   }
 
-  Outputs outputs;
-  for (const std::string& graph : arguments.graphs) compile_one(graph, arguments, outputs);
+  Outputs outputs{.inputs = arguments.graphs};
+  for (const std::string& graph : arguments.graphs) compile_file(graph, arguments, outputs);
   if (!outputs.problems.empty()) return report(outputs.problems);
   fmt::print(stderr, "{}", outputs.notes);
   if (arguments.check) return print_differences(outputs.files);
-  write_files(outputs.files, arguments.graphs);
+  write_files(outputs.files, outputs.inputs);
   return Exit::done;
 }
 
@@ -121,8 +146,8 @@ Exit compile(const CompileArguments& arguments) {
 
 void add_compile_command(CommandLine& command_line) {
   const auto arguments = std::make_shared<CompileArguments>();
-  Command command =
-      command_line.add("compile", "Write shaders and a manifest for each graph", [=] { return compile(*arguments); });
+  Command command = command_line.add("compile", "Write shaders and a manifest for each graph and its variants",
+                                     [=] { return compile(*arguments); });
   command.option("graph", arguments->graphs, "The graphs' JSON files").value_name("FILE").required();
   command.option("-t,--target", arguments->options.targets, "The targets, separated by commas")
       .value_name("TARGET")

@@ -8,7 +8,8 @@ namespace raygraph {
 
 enum class ReferenceFormat { text, json, markdown };
 
-/// Every node type. The text is an index, and the JSON a list that leaves out settings such as `camera`.
+/// Every node type. The text is an index, and the JSON a list that leaves out what is no node: settings such as
+/// `camera`, and the functions of expressions.
 std::string node_reference(ReferenceFormat format);
 
 /// One node type or settings object with its inputs; in JSON, a list of one.

@@ -166,14 +166,17 @@ Promises Specimen::promises(const Inputs& inputs) const {
   const Placed placed = shapes_->analyse(*shape_).value();
   const Bound bound = placed.bound();
   const Slope& slope = placed.shape->slope;
+  const double steepest = vector(slope.local + slope.object, &Interval::high).x;
+  // The analysis stops counting here, so that a frame ends.
+  constexpr double cap = 256;
   return {.min = vector(bound.min, &Interval::low),
           .max = vector(bound.max, &Interval::high),
           .centre = vector(bound.centre, &Interval::low),
           .radius = vector(bound.radius, &Interval::high).x,
           .growth = vector(bound.growth, &Interval::low).x,
-          .slope = vector(slope.local + slope.object, &Interval::high).x,
+          .slope = steepest,
           .is_global = slope.is_global,
-          .is_rough = slope.is_rough};
+          .is_rough = slope.is_rough || steepest >= cap};
 }
 
 }  // namespace raygraph::testing

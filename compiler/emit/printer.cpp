@@ -238,6 +238,7 @@ void Block::spell_calls_as_loop(const std::vector<Value>& calls) {
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < calls[0]->operands.size(); ++i) {
     std::vector<Value> column;
+    column.reserve(calls.size());
     for (const Value call : calls) column.push_back(call->operands[i]);
     const std::vector<std::string> items = (*this)(column);
     arguments.push_back(declare_array(type_name(column[0].width()), "arguments", items) + "[use]");

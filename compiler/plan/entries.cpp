@@ -63,8 +63,9 @@ int stack_depth(const Tree& tree, const std::vector<Instruction>& instructions) 
   // Counted from the end, since the start that begins the whole list puts nothing aside that is wanted back.
   int depth = 0;
   int deepest = 0;
-  for (auto step = instructions.rbegin(); step != instructions.rend(); ++step) {
-    depth += !tree.operands[step->operand].is_leaf ? 1 : step->is_start && depth > 0 ? -1 : 0;
+  for (std::size_t i = instructions.size(); i-- > 0;) {
+    const Instruction& step = instructions[i];
+    depth += !tree.operands[step.operand].is_leaf ? 1 : step.is_start && depth > 0 ? -1 : 0;
     deepest = std::max(deepest, depth);
   }
   return deepest;

@@ -17,6 +17,15 @@ Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.
 
 bool can_skip(const Shape& shape) { return shape.type().mode == Mode::unite || shape.type().mode == Mode::subtract; }
 
+// Whether a modifier only adds something that varies, within limits, to its child's distance at the same point.
+bool is_displacement(const Shape& shape) {
+  const auto assigns = [&](std::string_view name) {
+    return std::ranges::count(shape.type().body, name, &Statement::name) > 0;
+  };
+  return varies_with(shape.node->values, uses::place) && assigns("bound_sink") && !assigns("point") &&
+         !assigns("bound_max") && shape.reach.range().is_bounded();
+}
+
 bool has_loop(const NodeType& type) {
   return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
 }
@@ -130,7 +139,10 @@ Sample Fields::call(const Function& function, const Query& query, ValueMap<Value
 }
 
 Sample Fields::body(const Shape& shape, const Query& query) {
-  if (shape.is(Role::modifier)) return modify(shape, query);
+  if (shape.is(Role::modifier)) {
+    const bool skips = skips_far_shapes_ && !query.wants_material && is_displacement(shape);
+    return skips ? displace_when_near(shape, query) : modify(shape, query);
+  }
   if (shape.is(Role::combiner)) return combine(shape, query);
   Bindings bindings = shape.node->bindings();
   for (auto& [name, input] : bindings) input = substitute(input, {{values_.point(), query.p}});
@@ -156,6 +168,31 @@ Sample Fields::modify(const Shape& shape, const Query& query) {
   Sample result = query.wants_material ? child_at(bound_or(outputs, "point", query.p), cell, true) : Sample(1);
   result[0] = outputs.at("distance");
   return result;
+}
+
+// Further from the child than the displacement reaches, it is not worked out, and steps need not allow for its slope.
+Sample Fields::displace_when_near(const Shape& shape, const Query& query) {
+  const Query own = this->query();
+  const Value base = values_.symbol("base", 1, uses::point);
+  const Value depth = affordable_limit(shape.reach);
+  const Placed& child = shape.children.front();
+  const Function*& function = displacements_[&shape];
+  if (function == nullptr) {
+    Bindings bindings = shapes_.modifier_bindings(shape);
+    bindings["p"] = own.p;
+    const Value spare = values_.name(base - depth - own.reach, "spare");
+    const Value distance = run_body(values_, shape.type(), std::move(bindings), {}, [&](Value, const Bindings&) {
+                             return base;
+                           }).at("distance");
+    const Value gain =
+        child.shape->slope.object.is(0) ? max(shape.slope.local / child.shape->slope.local, 1) : values_.constant(1);
+    function = &add_function({.name = "rg_" + shape.node->identifier() + "_displaced",
+                              .results = {distance},
+                              .skip_if = less(depth * 0.25, spare),
+                              .skipped = own.reach + spare * gain},
+                             {own.p, own.reach, base});
+  }
+  return call(*function, query, {{base, sample(child, {query.p, query.reach + depth * 1.25})[0]}});
 }
 
 Sample Fields::join(const Shape& combiner, const Sample& a, const Sample& b, Value p, Value scale) {
@@ -221,7 +258,8 @@ Sample Fields::fold(const Shape& shape, Sample total, std::span<Operand> operand
   // Only the operands of a hard operator may change places.
   std::size_t count = operands.size() / 2;
   if (may_skip && shape.reach.is(0)) {
-    const auto bounded = std::ranges::stable_partition(operands, std::not_fn(is_bounded));
+    const std::span<Operand> bounded(std::stable_partition(operands.begin(), operands.end(), std::not_fn(is_bounded)),
+                                     operands.end());
     if (bounded.size() == operands.size())
       count = split_apart(operands, [](const Operand& operand) { return operand.box; });
     if (bounded.size() != operands.size() && !bounded.empty()) count = operands.size() - bounded.size();

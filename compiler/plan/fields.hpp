@@ -12,7 +12,7 @@ namespace raygraph {
 
 struct Query {
   Value p;
-  /// The distance must be exact where it is nearer to 0 than this. Elsewhere it may be understated, down to this.
+  /// The distance must be exact where it is nearer to 0 than this. Elsewhere any safe step down to this will do.
   Value reach;
   bool wants_material = false;
 };
@@ -55,6 +55,7 @@ class Fields {
   Sample inside(const Shape& shape, const Query& query);
   Sample body(const Shape& shape, const Query& query);
   Sample modify(const Shape& shape, const Query& query);
+  Sample displace_when_near(const Shape& shape, const Query& query);
   Sample combine(const Shape& shape, const Query& query);
   Sample fold(const Shape& shape, Sample total, std::span<Operand> operands, const Query& query);
   Sample fold_in_function(const Shape& shape, const Sample& total, std::span<Operand> operands, const Query& query);
@@ -67,6 +68,7 @@ class Fields {
   Shortcut shortcut_;
   NodeCalls calls_;
   std::map<std::pair<const Shape*, bool>, const Function*> functions_;
+  std::map<const Shape*, const Function*> displacements_;
 };
 
 }  // namespace raygraph

@@ -76,9 +76,9 @@ Sample finished_surface(const Placed& placed, const Scene& scene, Fields& fields
 }
 
 void plan_group(Group& group, const Scene& scene, Fields& fields) {
-  const auto endless_parts =
-      std::ranges::stable_partition(group.parts, [](const Part& part) { return box_of(part).is_bounded(); });
-  const std::size_t bounded = group.parts.size() - endless_parts.size();
+  const auto is_bounded = [](const Part& part) { return box_of(part).is_bounded(); };
+  const auto bounded = static_cast<std::size_t>(
+      std::stable_partition(group.parts.begin(), group.parts.end(), is_bounded) - group.parts.begin());
   if (bounded > 0 && group.parts.size() > 1) add_balls(group, 0, bounded);
 
   Fields::Shortcut shortcut;

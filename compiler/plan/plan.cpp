@@ -232,12 +232,14 @@ class Planner {
 
   Part unite(const std::vector<Part>& parts) {
     std::vector<Placed> children;
+    children.reserve(parts.size());
     for (const Part& part : parts) children.push_back(part.placed);
     return make_part(united(children));
   }
 
   double primitives_as_code(const std::vector<Part>& parts) {
     std::vector<Sample> distances;
+    distances.reserve(parts.size());
     for (const Part& part : parts) distances.push_back({part_distance(part, fields_)});
     const Kinds kinds(std::move(distances), Slots::uniform, true);
     double primitives = 0;

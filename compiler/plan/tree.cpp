@@ -68,10 +68,11 @@ void set_slack(std::vector<Tree::Operand>& operands, std::uint32_t begin, std::u
   std::vector<std::uint32_t> fold;
   for (std::uint32_t index = begin; index < end; index = operands[index].end) fold.push_back(index);
   Value slack = outer;
-  for (auto index = fold.rbegin(); index != fold.rend(); ++index) {
-    Tree::Operand& operand = operands[*index];
+  for (; !fold.empty(); fold.pop_back()) {
+    const std::uint32_t index = fold.back();
+    Tree::Operand& operand = operands[index];
     operand.slack = slack = affordable_limit(max(slack, operand.blend * 2));
-    if (!operand.is_leaf) set_slack(operands, *index + 1, operand.end, *index == begin ? slack : slack + operand.blend);
+    if (!operand.is_leaf) set_slack(operands, index + 1, operand.end, index == begin ? slack : slack + operand.blend);
   }
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 unsigned seed_count() {
   const char* count = std::getenv("RAYGRAPH_SEEDS");
-  return count != nullptr ? std::stoul(count) : 2 * layout_count;
+  return count != nullptr ? static_cast<unsigned>(std::stoul(count)) : 2 * layout_count;
 }
 
 class RandomGraphs : public testing::TestWithParam<unsigned> {

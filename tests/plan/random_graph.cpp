@@ -22,6 +22,12 @@ struct Style {
   bool has_modifiers = true;
 };
 
+bool gives_flat(const NodeType& type) {
+  const Json* child = type.example ? type.example->find("shape") : nullptr;
+  if (type.gives == Dimension::either && child != nullptr) return gives_flat(node_types().at(child->text_of("type")));
+  return type.gives == Dimension::flat;
+}
+
 class Generator {
  public:
   explicit Generator(unsigned seed) : random_(seed), layout_(seed % layout_count), may_clip_(seed >= layout_count) {}
@@ -152,7 +158,7 @@ class Generator {
     for (const auto& [name, type] : node_types()) {
       // Endless and fractal shapes would take the plain shader past the software driver's loop limit.
       const bool is_slow = name == "plane" || name == "terrain" || name == "mandelbulb" || name == "menger_sponge";
-      if (type.role == role && type.example && type.gives != Dimension::flat && !is_slow) types.push_back(&type);
+      if (type.role == role && type.example && !gives_flat(type) && !is_slow) types.push_back(&type);
     }
     const NodeType& type = *types[below(types.size())];
     std::string text = fmt::format(R"({{"type": "{}")", type.name);

@@ -14,18 +14,16 @@ namespace {
 
 using Types = std::vector<const NodeType*>;
 
-// Shapes come first and settings last, as a graph is built up.
+// Shapes come first and settings last, as a graph is built up. A category that is not listed comes after them all.
 Types in_reading_order() {
+  static constexpr std::array<std::string_view, 10> categories = {
+      "solids", "flat", "combiners", "domain", "custom", "materials", "lights", "values", "functions", "settings"};
   Types types;
   for (const auto& [name, type] : node_types()) types.push_back(&type);
   std::ranges::stable_sort(types, {}, [](const NodeType* type) {
-    return std::tuple(type->role == Role::settings, type->role,
-                      type->gives == Dimension::flat && type->role == Role::primitive);
+    return std::pair<std::ptrdiff_t, std::string_view>(
+        std::ranges::find(categories, type->category) - categories.begin(), type->category);
   });
-  // A category stands whole, where its first type would.
-  std::map<std::string_view, std::size_t> places;
-  for (const NodeType* type : types) places.emplace(type->category, places.size());
-  std::ranges::sort(types, {}, [&](const NodeType* type) { return std::tie(places.at(type->category), type->name); });
   return types;
 }
 

@@ -160,7 +160,7 @@ TEST_F(Commands, CompileLoadsNoGraphicsLibrary) {
 
 TEST_F(Commands, NodesListsTypesAndDescribesOne) {
   ASSERT_EQ(run("nodes"), 0);
-  EXPECT_THAT(out, AllOf(HasSubstr("solids\n  box "), HasSubstr("\n  camera ")));
+  EXPECT_THAT(out, AllOf(HasSubstr("solids\n  bezier_tube "), HasSubstr("\n  camera ")));
   ASSERT_EQ(run("nodes sphere"), 0);
   EXPECT_THAT(out, AllOf(HasSubstr("radius: length, at least 0, may use p; default 0.5"), HasSubstr("rotation: ")));
   ASSERT_EQ(run("nodes camera"), 0);
@@ -176,7 +176,8 @@ TEST_F(Commands, NodesListsTypesAndDescribesOne) {
 
 TEST_F(Commands, SchemaPrintsAJsonSchema) {
   ASSERT_EQ(run("schema"), 0);
-  EXPECT_THAT(json().at("required"), ElementsAre("raygraph", "scene"));
+  EXPECT_THAT(json().at("required"), ElementsAre("raygraph"));
+  EXPECT_TRUE(json().at("properties").contains("variants"));
 }
 
 }  // namespace

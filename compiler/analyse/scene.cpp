@@ -93,6 +93,7 @@ class SceneAnalyser {
       }
     }
     March& march = scene_.march;
+    march.fineness = fineness;
     // Steps that are shortened to stay safe count for less, so that a steep shape does not use up the user's.
     const Value steps = or_else(node.value("max_steps"), build(Op::sqrt, stretch) * usual_steps);
     const Value given = or_else(node.value("max_steps"), values_.constant(1));

@@ -45,6 +45,7 @@ struct March {
   Value max_distance;
   Value precision;
   Value min_distance;
+  double fineness = 1;
   Value stretch;  ///< The most that a distance is understated by.
   Value bounces;
 };

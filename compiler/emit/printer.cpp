@@ -58,8 +58,8 @@ Value narrowed(Value value) {
 
 // The parameters or arguments that stand for what a function reads besides its own.
 std::vector<std::string> context(const Module& module, const Function& function, bool with_types) {
-  Uses all = function.skip_if ? function.skip_if->uses | function.skipped->uses : 0;
-  for (const Value result : function.results) all |= result->uses;
+  Uses all = 0;
+  for (const Value result : function.roots()) all |= result->uses;
   std::vector<std::string> parts;
   if ((all & uses::frame) != 0) parts.emplace_back(with_types ? "const rg_Frame frame" : "frame");
   for (const std::string& sampler : module.samplers) {
@@ -103,9 +103,10 @@ const std::string& Module::require(const Function& function) {
   } else if (!function.source.empty()) {
     add(fmt::format("{} {{\n{}\n}}\n", signature, function.source));
   } else {
-    if (function.skip_if) {
-      const std::vector<std::string> skip = block(std::array{function.skip_if, function.skipped});
-      block.add(fmt::format("if (bool({})) return {};\n", skip[0], skip[1]));
+    for (const EarlyExit& exit : function.exits) {
+      const std::string condition = block.test(exit.condition);
+      const std::string result = block(exit.result);
+      block.add(fmt::format("if ({}) return {};\n", condition, result));
     }
     const std::string result = block.results(function.results);
     add(fmt::format("{} {{\n{}return {};\n}}\n", signature, block.take(), result));
@@ -263,6 +264,7 @@ Block::Code Block::spell(Value value) {
       for (int i = 0; i < narrowed(value).width(); ++i) parts.push_back(literal(value.number(i)));
       return {fmt::format("vec{}({})", width, fmt::join(parts, ", ")), primary};
     case Op::symbol: return {std::string(value->owner->name_of(value)), primary};
+    case Op::ease: return {fmt::format("smoothstep(0.0, 1.0, {})", number(operands[0])), primary};
     case Op::negate: return {"-" + number(operands[0], primary), prefix};
     case Op::swizzle: {
       std::string text = number(operands[0], primary) + ".";

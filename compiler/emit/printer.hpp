@@ -61,6 +61,11 @@ class Block {
   /// Adds the statements that these values need, and gives an expression for each.
   std::vector<std::string> operator()(std::span<const Value> values);
   std::string operator()(Value value) { return (*this)({&value, 1})[0]; }
+  /// The same for a scalar that is tested.
+  std::string test(Value value) {
+    (*this)(value);
+    return condition(value);
+  }
   /// The expression that returns a function's results.
   std::string results(std::span<const Value> values);
 

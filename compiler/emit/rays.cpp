@@ -118,10 +118,10 @@ rg_Hit rg_settle(const rg_Ray ray, const rg_Hit before, const float t, const vec
 
 float rg_shadow_step(const float d, const float previous, const float last_step, const float penumbra, const float lit,
                      const float stride, const float bias) {
-  float fine = (0.2 + 0.15 * lit) * penumbra;
+  float fine = (${darkest_step} + ${step_per_light} * lit) * penumbra;
   float careful = stride * min(d, max(2.0 * (d - penumbra * lit), fine));
   float to_surface = d * last_step / max(previous - d, 1e-18);
-  float least = d > previous ? 0.5 * bias : to_surface < 0.3 * penumbra ? to_surface : fine;
+  float least = d > previous ? 0.5 * bias : to_surface < ${longest_jump} * penumbra ? to_surface : fine;
   return max(max(careful, 0.05 * penumbra), least);
 }
 
@@ -150,12 +150,16 @@ vec3 rg_to_srgb(const vec3 color) {
 
 }  // namespace
 
-void add_ray_library(Module& module) {
+void add_ray_library(Module& module, double fineness) {
+  const double coarseness = 1 / std::sqrt(fineness);
   std::string fields;
   for (const SurfaceField& field : module.surface_fields)
     fields += fmt::format("{} {}; ", type_name(field.width), field.name);
   module.add(fill(library, {{"surface_fields", fields},
                             {"far", literal(far_away)},
+                            {"darkest_step", literal(0.2 * coarseness)},
+                            {"step_per_light", literal(0.15 * coarseness)},
+                            {"longest_jump", literal(0.3 * coarseness)},
                             {"data_mask", std::to_string(Core::data_width - 1)},
                             {"data_shift", std::to_string(std::countr_zero(unsigned{Core::data_width}))}}));
   module.comments.insert({

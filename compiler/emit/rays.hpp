@@ -5,6 +5,7 @@
 namespace raygraph {
 
 /// Adds the types and small functions that all marching code uses. Targets drop those that a scene does not.
-void add_ray_library(Module& module);
+/// `fineness` is as in `GraphOptions`.
+void add_ray_library(Module& module, double fineness);
 
 }  // namespace raygraph

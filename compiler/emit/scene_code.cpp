@@ -120,7 +120,7 @@ class SceneWriter {
 
   Module write(View view) {
     add_frame();
-    add_ray_library(module_);
+    add_ray_library(module_, scene_.march.fineness);
     for (const Cluster& cluster : plan_.clusters) add_cluster_helpers(module_, cluster, context_);
     for (const Group& group : plan_.groups) add_group(module_, group, context_);
     add_queries();

@@ -73,7 +73,7 @@ int stack_depth(const Tree& tree, const std::vector<Instruction>& instructions) 
 
 bool is_optional(const Tree& tree, const Instruction& instruction) {
   const Tree::Operand& operand = tree.operands[instruction.operand];
-  return operand.is_leaf && !instruction.is_start && operand.mode() != Mode::intersect;
+  return operand.is_leaf && !instruction.is_start && operand.mode() != Mode::intersect && !operand.leaves_material;
 }
 
 }  // namespace raygraph

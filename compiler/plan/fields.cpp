@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "compiler/plan/detail.hpp"
 #include "compiler/plan/split.hpp"
 
 namespace raygraph {
@@ -16,15 +17,6 @@ constexpr double fewest_skipped = 4;
 Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.radius * bound.growth * 0.25); }
 
 bool can_skip(const Shape& shape) { return shape.type().mode == Mode::unite || shape.type().mode == Mode::subtract; }
-
-// Whether a modifier only adds something that varies, within limits, to its child's distance at the same point.
-bool is_displacement(const Shape& shape) {
-  const auto assigns = [&](std::string_view name) {
-    return std::ranges::count(shape.type().body, name, &Statement::name) > 0;
-  };
-  return varies_with(shape.node->values, uses::place) && assigns("bound_sink") && !assigns("point") &&
-         !assigns("bound_max") && shape.reach.range().is_bounded();
-}
 
 bool has_loop(const NodeType& type) {
   return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
@@ -110,8 +102,8 @@ Sample Fields::inside(const Shape& shape, const Query& query) {
     if (skips_far_shapes_ && !query.wants_material && shape.primitives >= fewest_skipped &&
         shape.bound.swept().is_bounded()) {
       const Bound bound = shapes_.affordable(shape.bound);
-      made.skipped = values_.name(bound.least_distance(own.p), "gap");
-      made.skip_if = less(worth_skipping(bound, own.reach), made.skipped);
+      const Value gap = values_.name(bound.least_distance(own.p), "gap");
+      made.exits = {{less(worth_skipping(bound, own.reach), gap), gap}};
     }
     function = &add_function(std::move(made), {own.p, own.reach});
   }
@@ -119,8 +111,7 @@ Sample Fields::inside(const Shape& shape, const Query& query) {
 }
 
 const Function& Fields::add_function(Function function, const std::vector<Value>& possible_parameters) {
-  std::vector<Value> roots = function.results;
-  if (function.skip_if) roots.insert(roots.end(), {function.skip_if, function.skipped});
+  const std::vector<Value> roots = function.roots();
   const std::vector<Value> used = schedule(roots);
   for (const Value parameter : possible_parameters) {
     if (std::ranges::find(used, parameter) != used.end()) function.parameters.push_back(parameter);
@@ -139,10 +130,8 @@ Sample Fields::call(const Function& function, const Query& query, ValueMap<Value
 }
 
 Sample Fields::body(const Shape& shape, const Query& query) {
-  if (shape.is(Role::modifier)) {
-    const bool skips = skips_far_shapes_ && !query.wants_material && is_displacement(shape);
-    return skips ? displace_when_near(shape, query) : modify(shape, query);
-  }
+  if (std::optional<Sample> found = coarse_first(shape, query)) return std::move(*found);
+  if (shape.is(Role::modifier)) return modify(shape, query);
   if (shape.is(Role::combiner)) return combine(shape, query);
   Bindings bindings = shape.node->bindings();
   for (auto& [name, input] : bindings) input = substitute(input, {{values_.point(), query.p}});
@@ -170,29 +159,27 @@ Sample Fields::modify(const Shape& shape, const Query& query) {
   return result;
 }
 
-// Further from the child than the displacement reaches, it is not worked out, and steps need not allow for its slope.
-Sample Fields::displace_when_near(const Shape& shape, const Query& query) {
+// A shape as a function that leaves early, with a longer step, while its finer detail cannot matter.
+std::optional<Sample> Fields::coarse_first(const Shape& shape, const Query& query) {
+  if (!skips_far_shapes_ || query.wants_material || !may_have_detail(shape)) return std::nullopt;
   const Query own = this->query();
   const Value base = values_.symbol("base", 1, uses::point);
-  const Value depth = affordable_limit(shape.reach);
-  const Placed& child = shape.children.front();
-  const Function*& function = displacements_[&shape];
-  if (function == nullptr) {
-    Bindings bindings = shapes_.modifier_bindings(shape);
+  const auto [entry, is_new] = detailed_.try_emplace(&shape);
+  if (is_new) {
+    Bindings bindings = shape.children.empty() ? shape.node->bindings() : shapes_.modifier_bindings(shape);
     bindings["p"] = own.p;
-    const Value spare = values_.name(base - depth - own.reach, "spare");
     const Value distance = run_body(values_, shape.type(), std::move(bindings), {}, [&](Value, const Bindings&) {
                              return base;
                            }).at("distance");
-    const Value gain =
-        child.shape->slope.object.is(0) ? max(shape.slope.local / child.shape->slope.local, 1) : values_.constant(1);
-    function = &add_function({.name = "rg_" + shape.node->identifier() + "_displaced",
-                              .results = {distance},
-                              .skip_if = less(depth * 0.25, spare),
-                              .skipped = own.reach + spare * gain},
-                             {own.p, own.reach, base});
+    Function made = {.name = "rg_" + shape.node->identifier() + "_detailed",
+                     .results = {distance},
+                     .exits = coarse_exits(shape, distance, base, own.reach)};
+    if (!made.exits.empty()) entry->second = &add_function(std::move(made), {own.p, own.reach, base});
   }
-  return call(*function, query, {{base, sample(child, {query.p, query.reach + depth * 1.25})[0]}});
+  if (entry->second == nullptr) return std::nullopt;
+  if (shape.children.empty()) return call(*entry->second, query);
+  const Value reach = query.reach + affordable_limit(shape.reach) * 2;
+  return call(*entry->second, query, {{base, sample(shape.children.front(), {query.p, reach})[0]}});
 }
 
 Sample Fields::join(const Shape& combiner, const Sample& a, const Sample& b, Value p, Value scale) {
@@ -293,11 +280,10 @@ Sample Fields::fold_in_function(const Shape& shape, const Sample& total, std::sp
     const Value gap = values_.name(bound.least_distance(own.p), "gap");
     const Value blend = affordable_limit(shape.reach);
     if (shape.type().mode == Mode::subtract) {
-      function.skip_if = less(max(blend - so_far[0], 0), gap);
-      function.skipped = so_far[0];
+      function.exits = {{less(max(blend - so_far[0], 0), gap), so_far[0]}};
     } else {
-      function.skip_if = less(max(min(so_far[0], worth_skipping(bound, own.reach)) + blend, 0), gap);
-      function.skipped = min(so_far[0], gap - blend);
+      function.exits = {
+          {less(max(min(so_far[0], worth_skipping(bound, own.reach)) + blend, 0), gap), min(so_far[0], gap - blend)}};
     }
   }
   return call(add_function(std::move(function), parameters), query, std::move(arguments));

@@ -55,7 +55,7 @@ class Fields {
   Sample inside(const Shape& shape, const Query& query);
   Sample body(const Shape& shape, const Query& query);
   Sample modify(const Shape& shape, const Query& query);
-  Sample displace_when_near(const Shape& shape, const Query& query);
+  std::optional<Sample> coarse_first(const Shape& shape, const Query& query);
   Sample combine(const Shape& shape, const Query& query);
   Sample fold(const Shape& shape, Sample total, std::span<Operand> operands, const Query& query);
   Sample fold_in_function(const Shape& shape, const Sample& total, std::span<Operand> operands, const Query& query);
@@ -68,7 +68,7 @@ class Fields {
   Shortcut shortcut_;
   NodeCalls calls_;
   std::map<std::pair<const Shape*, bool>, const Function*> functions_;
-  std::map<const Shape*, const Function*> displacements_;
+  std::map<const Shape*, const Function*> detailed_;
 };
 
 }  // namespace raygraph

@@ -145,7 +145,8 @@ std::size_t Pruner::fold(const Selection& candidates, std::size_t begin, std::ui
   float widest = 0;
   for (std::size_t i = places.size(); i-- > 0;) {
     widest = std::max(widest, i > 0 ? operands_[candidates[places[i]]].blend : 0);
-    margins[i] = widest * (places.size() == 2 ? 1.0F : 2.0F);
+    const bool is_wanted = mode == Mode::subtract && tree_.operands[candidates[places[i]]].leaves_material;
+    margins[i] = is_wanted ? far : widest * (places.size() == 2 ? 1.0F : 2.0F);
   }
   Lanes low;
   Lanes high;

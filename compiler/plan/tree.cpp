@@ -22,11 +22,19 @@ class Flattener {
                        children[1].shape->primitives > children[0].shape->primitives;
     for (std::size_t i = 0; i < children.size(); ++i) {
       Placed parent = group;
-      if (i > 0 && own.mode() == Mode::subtract) parent.paint = {};
+      if (i > 0 && own.mode() == Mode::subtract) {
+        parent.paint = {};
+        const bool is_painted = children[i].paint.material != nullptr || children[i].forced_paint.material != nullptr;
+        has_painted_cutter = has_painted_cutter || is_painted || children[i].shape->has_material;
+        has_bare_cutter = has_bare_cutter || !is_painted;
+      }
       add(parent * children[swaps ? 1 - i : i], i == 0 && first.joiner != nullptr ? first : own, starts_fold && i == 0,
           stack);
     }
   }
+
+  bool has_painted_cutter = false;
+  bool has_bare_cutter = false;
 
  private:
   [[nodiscard]] bool can_open(const Placed& placed) const {
@@ -63,6 +71,15 @@ class Flattener {
   bool expands_shared_;
 };
 
+void mark_cutters(std::vector<Tree::Operand>& operands, std::uint32_t begin) {
+  std::uint32_t cutter_end = 0;
+  for (std::uint32_t index = begin; index < operands.size(); ++index) {
+    const bool is_first = index == begin || !operands[index - 1].is_leaf;
+    if (operands[index].mode() == Mode::subtract && !is_first) cutter_end = std::max(cutter_end, operands[index].end);
+    operands[index].leaves_material = index < cutter_end;
+  }
+}
+
 // What is one blend away changes a fold directly. What is two away acts only through those, by under 1/64 blend.
 void set_slack(std::vector<Tree::Operand>& operands, std::uint32_t begin, std::uint32_t end, Value outer) {
   std::vector<std::uint32_t> fold;
@@ -83,7 +100,9 @@ Tree::Tree(std::span<const Shape* const> root_shapes, const Shapes& shapes, bool
     Values& values = *root->reach->owner;
     const auto begin = static_cast<std::uint32_t>(operands.size());
     const Placed whole = {root, Placement::identity(values), values.constant(1)};
-    Flattener(*this, shapes, expands_shared).add_operands(whole, {.is_outermost = true}, true, 0);
+    Flattener flattener(*this, shapes, expands_shared);
+    flattener.add_operands(whole, {.is_outermost = true}, true, 0);
+    if (flattener.has_painted_cutter && flattener.has_bare_cutter) mark_cutters(operands, begin);
     roots.push_back({root, begin, static_cast<std::uint32_t>(operands.size())});
     set_slack(operands, begin, roots.back().end, values.constant(0));
   }

@@ -14,7 +14,10 @@ struct Tree {
   struct Operand {
     std::uint32_t end = 0;  ///< The first operand that is not inside this one.
     bool is_leaf = false;
-    bool is_outermost = false;      ///< Whether it is an operand of the root's fold.
+    bool is_outermost = false;  ///< Whether it is an operand of the root's fold.
+    /// Whether it is part of a cutter in a tree where a bare cut shows the material that other cutters left behind.
+    /// Then it matters wherever it decides the fold so far, however far the surface is.
+    bool leaves_material = false;
     const Shape* joiner = nullptr;  ///< The combiner that joins it to those on its left.
     Value joiner_scale;
     Value blend;  ///< The joiner's reach, in the root's units.

@@ -125,6 +125,7 @@ class Spreads {
         return scaled(a, inverse) + scaled(b, a.range.magnitude() * inverse * inverse);
       }
       case Op::sqrt: return scaled(a, 0.5 / std::sqrt(least));
+      case Op::ease: return scaled(a, 1.5);
       case Op::exp: return scaled(a, range.high);
       case Op::log: return scaled(a, 1 / least);
       case Op::pow: {

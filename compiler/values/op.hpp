@@ -37,6 +37,7 @@ enum class Op : std::uint8_t {
   sin,
   cos,
   atan,
+  ease,  ///< smoothstep from 0 to 1
   hash,  ///< Three whole numbers to one from 0 to 1, the same on every device.
   less,
   less_equal,
@@ -93,6 +94,7 @@ inline Real compute(Op op, Real a, Real b, Real c) {
     case Op::sin: return std::sin(a);
     case Op::cos: return std::cos(a);
     case Op::atan: return std::atan2(a, b);
+    case Op::ease: return a <= 0 ? Real{0} : a >= 1 ? Real{1} : a * a * (3 - 2 * a);
     case Op::hash: return hash_of(a, b, c);
     case Op::less: return a < b ? Real{1} : Real{0};
     case Op::less_equal: return a <= b ? Real{1} : Real{0};

@@ -62,6 +62,7 @@ class Tape::Recorder {
       case Op::max:
       case Op::clamp:
       case Op::sign:
+      case Op::ease:
       case Op::floor: return rising(op, a, b, c);
       case Op::sqrt:
       case Op::exp:

@@ -57,6 +57,12 @@ bool Value::is(double x) const {
 
 Value Value::operator[](int component) const { return term_->owner->swizzle(*this, {&component, 1}); }
 
+std::vector<Value> Function::roots() const {
+  std::vector<Value> all = results;
+  for (const EarlyExit& exit : exits) all.insert(all.end(), {exit.condition, exit.result});
+  return all;
+}
+
 std::size_t Values::TermHash::operator()(const Term* term) const {
   std::uint64_t hash = static_cast<std::uint64_t>(term->op) + (std::uint64_t{term->detail} << 8U);
   const auto add = [&](std::uint64_t word) { hash = std::rotl((hash ^ word) * 0x9e3779b97f4a7c15ULL, 29); };
@@ -157,14 +163,14 @@ std::vector<Value> Values::call(const Function& function, std::vector<Value> arg
   const Value first = function.results.front();
   if (!is_tuple && first.is_constant()) return {first};
   // What the body reads besides its parameters travels with every call.
-  const Uses body = uses_of(function.results) | (function.skip_if ? function.skip_if->uses : 0);
+  const Uses body = uses_of(function.roots());
   const Uses all = uses_of(arguments) | (body & (uses::frame | uses::object_point | uses::data));
   Term term{.op = Op::call,
             .width = is_tuple ? 0 : first.width(),
             .uses = all != 0 ? all : uses::data,
             .function = &function,
             .operands = std::move(arguments)};
-  for (int i = 0; i < term.width && !function.skip_if; ++i) {
+  for (int i = 0; i < term.width && function.exits.empty(); ++i) {
     term.range[i] = {std::max(first.range(i).low, function.range.low),
                      std::min(first.range(i).high, function.range.high)};
   }

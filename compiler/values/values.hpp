@@ -83,20 +83,28 @@ struct Term {
   Values* owner = nullptr;
 };
 
+/// A function returns `result` at once if `condition` is not 0.
+struct EarlyExit {
+  Value condition;
+  Value result;
+};
+
 /// What a `call` calls. A `loop` keeps its counter and states in `parameters`.
 struct Function {
   std::string name;
   std::string comment;
   std::vector<Value> parameters;  ///< Symbols.
   std::vector<Value> results;     ///< Several make a `rg_Surface`.
-  Value skip_if;                  ///< If set and not 0, the function returns `skipped` without further work.
-  Value skipped;
+  std::vector<EarlyExit> exits;   ///< Tried in order, before any other work.
   /// A user's own GLSL statements, which end by returning the result.
   std::string source;
   /// If above 0, the most that the one result changes with each unit of the one parameter. Its range is declared too.
   double slope = 0;
   Interval range;            ///< Of each component of the one result, where the body does not show as much.
   bool is_external = false;  ///< The emitter writes its text; the results give only widths and uses.
+
+  /// The results, and all that the exits read.
+  [[nodiscard]] std::vector<Value> roots() const;
 };
 
 struct SurfaceField {

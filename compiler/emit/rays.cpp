@@ -119,7 +119,7 @@ rg_Hit rg_settle(const rg_Ray ray, const rg_Hit before, const float t, const vec
 float rg_shadow_step(const float d, const float previous, const float last_step, const float penumbra, const float lit,
                      const float stride, const float bias) {
   float fine = (${darkest_step} + ${step_per_light} * lit) * penumbra;
-  float careful = stride * min(d, max(2.0 * (d - penumbra * lit), fine));
+  float careful = stride * min(d, max(d - penumbra * lit, fine));
   float to_surface = d * last_step / max(previous - d, 1e-18);
   float least = d > previous ? 0.5 * bias : to_surface < ${longest_jump} * penumbra ? to_surface : fine;
   return max(max(careful, 0.05 * penumbra), least);

@@ -86,14 +86,6 @@ GlslCheck glsl_check(Stage stage) {
   };
 }
 
-/// A hosted target is one text to paste, which can bring no files along.
-Problems refuse_images(std::string_view file, const Core& core, const Targets& targets) {
-  const auto hosted = std::ranges::find_if(targets, &Target::hosted);
-  if (hosted == targets.end() || core.images.empty()) return {};
-  return {file_problem(file, fmt::format("the {} target cannot carry images, and this graph uses {}", (*hosted)->name,
-                                         quote(core.images.front().path)))};
-}
-
 /// Adds the targets of a second compilation of the same graph.
 CompileResult merge(CompileResult first, CompileResult second) {
   if (!first.bundle) return first;
@@ -141,8 +133,7 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
   GraphOptions graph = options.graph;
   graph.self_contained |= std::ranges::all_of(targets, &Target::hosted);
   CoreResult built = build_core(file, text, graph, glsl_check(options.stage));
-  if (built.core) built.problems = refuse_images(file, *built.core, targets);
-  if (!built.core || !built.problems.empty()) return {.problems = std::move(built.problems)};
+  if (!built.core) return {.problems = std::move(built.problems)};
   if (built.core->data.empty() || std::ranges::none_of(targets, &Target::hosted)) {
     return compile_core(file, *built.core, targets, options);
   }

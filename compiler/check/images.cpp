@@ -9,8 +9,8 @@
 namespace raygraph {
 namespace {
 
-/// WebGL 2 and Metal promise 16 samplers, and the data texture takes one.
-constexpr std::size_t most_images = 15;
+/// Images bind from slot 4 up, and Direct3D has 16 sampler slots.
+constexpr std::size_t most_images = 12;
 
 // Images repeat, so opposite edges are neighbours too.
 double steepest_change(const DecodedImage& image) {

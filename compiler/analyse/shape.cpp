@@ -36,20 +36,26 @@ Slope steepest_of(const std::vector<Placed>& children, Values& values) {
   return all;
 }
 
-// How far a fold can sink below its least operand: the node's own body, folded over equal distances.
-Value deepest_blend(const Shape& shape) {
+// How far a fold can sink below the cores of its operands, each of which sinks by `depths` already.
+Value deepest_blend(const Shape& shape, const std::vector<Value>& depths) {
   constexpr std::size_t longest_worked_out = 6;
   const Bindings inputs = shape.node->bindings();
-  const bool is_fixed = std::ranges::all_of(inputs, [](const auto& input) { return input.second.is_constant(); });
-  if (!is_fixed || shape.children.size() > longest_worked_out) return shape.reach;
-  Values& values = *shape.reach->owner;
-  Value folded = values.constant(0);
-  for (std::size_t i = 1; i < shape.children.size(); ++i) {
-    Bindings bindings = inputs;
-    bindings.insert({{"a", folded}, {"b", values.constant(0)}});
-    folded = run_body(values, shape.type(), bindings).at("distance");
+  const bool is_fixed = std::ranges::all_of(inputs, [](const auto& input) { return input.second.is_constant(); }) &&
+                        std::ranges::all_of(depths, &Value::is_constant);
+  Value deepest = depths.front();
+  for (const Value depth : std::span(depths).subspan(1)) {
+    if (is_fixed && depths.size() <= longest_worked_out) {
+      Bindings bindings = inputs;
+      bindings.insert({{"a", -deepest}, {"b", -depth}});
+      deepest = -run_body(*depth->owner, shape.type(), bindings).at("distance");
+    } else {
+      // A blend never sinks more than its reach below either operand.
+      const Value below_first = max(depth, deepest + shape.reach);
+      deepest = max(deepest, depth + shape.reach);
+      deepest = affordable_limit(depths.size() == 2 ? min(deepest, below_first) : deepest);
+    }
   }
-  return -folded;
+  return deepest;
 }
 
 // An upper limit that holds for every copy of a repeated shape.
@@ -205,16 +211,27 @@ void Shapes::analyse_combiner(Shape& shape) {
   shape.reach = highest(bound_or(body, "reach", values_.constant(0)));
   std::vector<Bound> all;
   std::vector<Bound> certain;
+  std::vector<Bound> cores;
+  std::vector<Value> depths;
   for (const Placed& child : shape.children) {
     all.push_back(child.bound());
     if (child.enabled.is(1)) certain.push_back(all.back());
+    const bool is_blended = child.shape->depth && !child.shape->depth.is(0);
+    cores.push_back(is_blended ? child.shape->core.placed(child.placement) : all.back());
+    depths.push_back(is_blended ? child.shape->depth * child.placement.least_scale : values_.constant(0));
     if (shape.type().mode == Mode::subtract) break;
   }
-  if (shape.type().mode == Mode::unite) {
-    shape.bound = Bound::hull(all).sunk(deepest_blend(shape));
-  } else {
+  if (shape.type().mode == Mode::intersect) {
     shape.bound = certain.empty() || all.size() == 1 ? Bound::hull(all) : overlap(certain);
+    return;
   }
+  shape.core = Bound::hull(cores);
+  shape.depth = deepest_blend(shape, depths);
+  shape.bound = shape.core.sunk(shape.depth);
+  if (std::ranges::all_of(depths, [](Value depth) { return depth.is(0); })) return;
+  // Where the blends inside are wider than this one, the operands' own bounds may be tighter.
+  const Bound apart = Bound::hull(all).sunk(deepest_blend(shape, std::vector(all.size(), values_.constant(0))));
+  if (apart.swept().volume() <= shape.bound.swept().volume()) shape.bound = apart;
 }
 
 void Shapes::analyse_other_combiner(Shape& shape, const Bindings& body) {

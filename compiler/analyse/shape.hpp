@@ -47,6 +47,10 @@ struct Shape {
   const Node* node = nullptr;
   std::vector<Placed> children;
   Bound bound;
+  /// For a union or a cut: a bound that leaves out the blends, and how far they sink the distance in all. A long
+  /// chain of blends sinks by one reach at most, not by a part of one at each link.
+  Bound core;
+  Value depth;
   Slope slope;
   Value reach;  ///< A combiner's blend distance, or by how much a modifier may lower its child's distance, at most.
   Value reach_factor;         ///< How many times further than it is asked a modifier needs its child exactly.

@@ -107,8 +107,13 @@ std::string bits_literal(const Cluster& cluster, bool is_whole) {
                      fmt::join(words, "u, "));
 }
 
-bool reads_frame(const Table& table) {
-  return std::ranges::any_of(table.rows, [](const auto& row) { return varies_with(row, uses::frame); });
+// What a table's row function takes before the index, with or without types.
+std::string row_context(const Module& module, const Table& table, bool with_types) {
+  Function reader;
+  for (const std::vector<Value>& row : table.rows) reader.results.insert(reader.results.end(), row.begin(), row.end());
+  std::string text;
+  for (const std::string& part : module.context(reader, with_types)) text += part + ", ";
+  return text;
 }
 
 // Lets a block read the row at `address`, or the masked row `index`.
@@ -117,7 +122,8 @@ void bind_row(Block& block, const Cluster& cluster, const Table& table, const st
   const int texels = table.texels();
   const bool is_code = address.empty();
   if (is_code && texels > 0)
-    block.add(fmt::format("{0}_Row found = {0}_row({1}index);\n", cluster.name, reads_frame(table) ? "frame, " : ""));
+    block.add(
+        fmt::format("{0}_Row found = {0}_row({1}index);\n", cluster.name, row_context(block.module(), table, false)));
   for (int i = 0; i < texels; ++i) {
     block.bind(table.texel(values, i), fmt::format("{}row{}", is_code ? "found." : "", i),
                is_code ? "" : fmt::format("rg_fetch(data, {}{})", address, i > 0 ? fmt::format(" + {}", i) : ""));
@@ -236,8 +242,7 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
   const Masked& masked = *cluster.masked;
   const Entries& entries = masked.entries;
   if (!entries.table.address) {
-    add_row_function(module, entries.table, cluster.name,
-                     {{"parameters", reads_frame(entries.table) ? "const rg_Frame frame, " : ""}});
+    add_row_function(module, entries.table, cluster.name, {{"parameters", row_context(module, entries.table, true)}});
   }
   with.insert({{"name", cluster.name}, {"far", literal(far_away)}});
 

@@ -56,19 +56,6 @@ Value narrowed(Value value) {
   return value.width() > 1 ? value[0] : value;
 }
 
-// The parameters or arguments that stand for what a function reads besides its own.
-std::vector<std::string> context(const Module& module, const Function& function, bool with_types) {
-  Uses all = 0;
-  for (const Value result : function.roots()) all |= result->uses;
-  std::vector<std::string> parts;
-  if ((all & uses::frame) != 0) parts.emplace_back(with_types ? "const rg_Frame frame" : "frame");
-  for (const std::string& sampler : module.samplers) {
-    if ((all & uses::data) != 0) parts.push_back((with_types ? "sampler2D " : "") + sampler);
-  }
-  if ((all & uses::object_point) != 0) parts.emplace_back(with_types ? "const vec3 object_p" : "object_p");
-  return parts;
-}
-
 }  // namespace
 
 std::string type_name(int width) { return width == 1 ? "float" : fmt::format("vec{}", width); }
@@ -80,6 +67,18 @@ std::string literal(double number) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
+std::vector<std::string> Module::context(const Function& function, bool with_types) const {
+  Uses all = 0;
+  for (const Value result : function.roots()) all |= result->uses;
+  std::vector<std::string> parts;
+  if ((all & uses::frame) != 0) parts.emplace_back(with_types ? "const rg_Frame frame" : "frame");
+  for (const std::string& sampler : samplers) {
+    if ((all & uses::data) != 0) parts.push_back((with_types ? "sampler2D " : "") + sampler);
+  }
+  if ((all & uses::object_point) != 0) parts.emplace_back(with_types ? "const vec3 object_p" : "object_p");
+  return parts;
+}
+
 const std::string& Module::require(const Function& function) {
   if (const auto known = definitions_.find(&function); known != definitions_.end()) return known->second.name;
   std::string name = function.name;
@@ -87,7 +86,7 @@ const std::string& Module::require(const Function& function) {
     name = fmt::format("{}_{}", function.name, number);
 
   Block block(*this);
-  std::vector<std::string> parameters = context(*this, function, true);
+  std::vector<std::string> parameters = context(function, true);
   for (const Value parameter : function.parameters) {
     const std::string code(parameter->owner->name_of(parameter));
     parameters.push_back(fmt::format(
@@ -201,7 +200,7 @@ Block::Code Block::spell_comparison(Value value) {
 }
 
 std::string Block::spell_call(const Function& function, const std::vector<std::string>& operands) {
-  std::vector<std::string> arguments = context(module_, function, false);
+  std::vector<std::string> arguments = module_.context(function, false);
   arguments.insert(arguments.end(), operands.begin(), operands.end());
   const std::string& name = module_.require(function);
   inlined_calls_ += module_.inlined_calls(function);

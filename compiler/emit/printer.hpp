@@ -26,6 +26,8 @@ class Module {
 
   explicit Module(Definer define_external) : define_external_(std::move(define_external)) {}
 
+  /// The parameters or arguments that stand for what a function reads besides its own.
+  [[nodiscard]] std::vector<std::string> context(const Function& function, bool with_types) const;
   /// Defines a function unless that is done, and gives its name.
   const std::string& require(const Function& function);
   void add(const std::string& declarations) { text += declarations; }
@@ -74,6 +76,7 @@ class Block {
   void add(const std::string& statements) { text_ += statements; }
   /// Runs `write` in a scope of its own.
   void scope(const std::function<void()>& write);
+  [[nodiscard]] const Module& module() const { return module_; }
   [[nodiscard]] double inlined_calls() const { return inlined_calls_; }
   /// The statements so far, which it then forgets.
   std::string take() { return std::exchange(text_, {}); }

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t longest_fold = 64;
 /// A bound test costs about as much as a primitive, so a run must hold several to gain from one.
 constexpr double fewest_skipped = 4;
+/// Each bound test nests a branch. Direct3D allows 64, and Mesa 22.3's software drivers draw wrongly past 80.
+constexpr int deepest_nesting = 16;
 
 // The gap to a bound from which it may stand in for its shape. Nearer, stepping by the gap would only creep up to it.
 Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.radius * bound.growth * 0.25); }
@@ -228,7 +230,7 @@ Sample Fields::fold(const Shape& shape, Sample total, std::span<Operand> operand
   // Shapes shared many levels deep test their own bounds, and their calls must stay in one function to share a loop.
   const bool is_nest = primitives(operands) > 256.0 * static_cast<double>(operands.size());
   const bool may_skip = skips_far_shapes_ && !query.wants_material && can_skip(shape) &&
-                        primitives(operands) > 2 * fewest_skipped && !is_nest;
+                        primitives(operands) > 2 * fewest_skipped && !is_nest && nesting_ < deepest_nesting;
   if (operands.size() <= 1 || (!may_skip && operands.size() <= longest_fold)) {
     for (const Operand& operand : operands) {
       const Sample next = sample(*operand.placed, query, absent_in(shape));
@@ -270,10 +272,12 @@ Sample Fields::fold_in_function(const Shape& shape, const Sample& total, std::sp
     parameters.push_back(so_far.back());
     arguments[so_far.back()] = total[i];
   }
+  ++nesting_;
   Function function = {.name = "rg_" + shape.node->identifier() + "_run",
                        .results = fold(shape, so_far, operands, own)};
+  --nesting_;
 
-  if (skips_far_shapes_ && !query.wants_material && can_skip(shape)) {
+  if (skips_far_shapes_ && !query.wants_material && can_skip(shape) && nesting_ < deepest_nesting) {
     std::vector<Bound> bounds;
     for (const Operand& operand : operands) bounds.push_back(operand.bound);
     const Bound bound = shapes_.affordable(Bound::hull(bounds));

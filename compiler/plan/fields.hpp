@@ -66,6 +66,7 @@ class Fields {
   const Shapes& shapes_;
   bool skips_far_shapes_;
   Shortcut shortcut_;
+  int nesting_ = 0;  ///< Of the runs being built.
   NodeCalls calls_;
   std::map<std::pair<const Shape*, bool>, const Function*> functions_;
   std::map<const Shape*, const Function*> detailed_;

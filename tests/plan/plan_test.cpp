@@ -81,6 +81,19 @@ TEST(Plan, CodeDoesNotGrowWithLikeShapes) {
   EXPECT_LT(core_of(spheres(5000), {.optimize = false}).glsl.size(), many.glsl.size());
 }
 
+TEST(Plan, ALongChainOfBlendsGrowsItsBoundByOneBlend) {
+  std::string chain = R"({"type": "sphere", "radius": 1})";
+  for (int link = 0; link < 300; ++link) {
+    chain = fmt::format(
+        R"({{"type": "smooth_union", "blend": 0.1, "shapes": [{}, {{"type": "sphere", "radius": 1}}]}})", chain);
+  }
+  const Bounds bounds =
+      core_of(fmt::format(R"({{"raygraph": 1, "scene": {{"surface": {}}}}})", chain), {.optimize = false})
+          .bounds.value();
+  EXPECT_GT(bounds.max[0], 1.09);
+  EXPECT_LE(bounds.max[0], 1.1);
+}
+
 TEST(Plan, BakesTheSameDataEveryTime) {
   EXPECT_TRUE(core_of(bench_scene("town")).data == core_of(bench_scene("town")).data);
 }

@@ -264,18 +264,19 @@ void NodeReader::read_input(const Json& json, const Site& site, std::size_t inde
   const InputType& input = site.input;
   std::vector<const Node*>& links = site.node.links[index];
   if (input.type == "code" || input.type == "arguments") return;
+  const auto names_list = [&](const Json& name) {
+    const Named* named = name.is(Json::Kind::string) ? find(name.text, site) : nullptr;
+    return named != nullptr && named->input != nullptr && named->input->is_list();
+  };
   if (input.fewest_items > 0) {
     read_list(json, site, index);
   } else if (input.width() || input.is_constant || input.type == "image") {
     site.node.values[index] = read_fitted(json, site);
-  } else if (!input.is_list()) {
+  } else if (!input.is_list() || names_list(json)) {
     read_links(json, site, input.name, links);
   } else if (json.is(Json::Kind::array)) {
     for (std::size_t i = 0; i < json.items.size(); ++i)
       read_links(json.items[i], site, fmt::format("{}[{}]", input.name, i), links);
-  } else if (const Named* named = find(json.text, site);
-             named != nullptr && named->input != nullptr && named->input->is_list()) {
-    read_links(json, site, input.name, links);
   } else {
     fail(json.offset, site, fmt::format("expected a list of {}, not {}", input.type, json.describe()));
   }

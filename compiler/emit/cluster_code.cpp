@@ -130,10 +130,15 @@ void bind_row(Block& block, const Cluster& cluster, const Table& table, const st
   }
 }
 
-void bind_masked_row(Block& block, const Cluster& cluster) {
-  const Table& table = cluster.masked->entries.table;
+void bind_masked_row(Block& block, const Cluster& cluster, const Table& table) {
   if (table.address) block.add(fmt::format("int address = {} + {} * index;\n", *table.address, table.texels()));
   bind_row(block, cluster, table, table.address ? "address" : "");
+}
+
+// Fetching ahead of the branches, even past the row's end, waits for memory once instead of twice.
+void fetch_ahead(Block& block, Values& values, const Table& table, std::size_t header_end) {
+  const int count = std::min(table.texels(), std::max(Table::texels_for(header_end), Entries::read_ahead));
+  for (int i = 0; i < count; ++i) block(table.texel(values, i));
 }
 
 class RowWriter {
@@ -163,10 +168,7 @@ class RowWriter {
 
   /// `after_leaf` gets the leaf's kind, while its row is still the current one.
   void write(const Entries& entries, const std::function<void(std::size_t)>& after_leaf) {
-    // Fetching ahead of the branches, even past the row's end, waits for memory once instead of twice.
-    const int fetched =
-        std::max(Table::texels_for(entries.header_end), std::min(entries.table.texels(), Entries::read_ahead));
-    for (int i = 0; i < fetched; ++i) block(entries.table.texel(values_, i));
+    fetch_ahead(block, values_, entries.table, entries.header_end);
     add_choice(block, entries.leaf, entries.leaves.size() + (entries.has_ends ? 1 : 0), [&](std::size_t kind) {
       if (kind < entries.leaves.size()) {
         assign(next_, entries.leaves[kind].values);
@@ -238,6 +240,44 @@ void add_list_function(Module& module, const Cluster& cluster) {
       "Finds the point's cell: (least distance, first texel, end texel, its 4 x 4 x 4 parts if any).";
 }
 
+void add_test(Block& block, Value centre, Value radius, const std::string& word, const std::string& bit) {
+  const std::vector<std::string> parts = block(std::array{centre, radius});
+  block.add(fill(ball_test, {{"centre", parts[0]}, {"radius", parts[1]}, {"word", word}, {"bit", bit}}));
+}
+
+void add_unrolled_tests(Block& block, const Cluster& cluster) {
+  const std::vector<Masked::Ball>& balls = cluster.masked->balls;
+  for (std::size_t row = 0; row < balls.size(); ++row) {
+    if (!balls[row].centre) continue;
+    add_test(block, balls[row].centre, balls[row].radius, fmt::format("[{}]", row / 32),
+             fmt::format("{}u", 1U << (row % 32)));
+  }
+}
+
+void add_looped_tests(Block& block, const Cluster& cluster) {
+  const Masked& masked = *cluster.masked;
+  const std::size_t rows = masked.balls.size();
+  const bool is_long = mask_words(cluster) > 4;
+  // Four like rows at a time keep their fetches in flight together. That runs as fast as code for each ball, and
+  // compiles in a third of the time.
+  const int width = masked.ball_kind.is_constant() ? 4 : 1;
+  block.add(fmt::format("[[dont_unroll]] for (int first = 0; first < {}; first += {}) {{\n", rows, width));
+  for (int i = 0; i < width; ++i) {
+    block.add(i == 0 ? "{\nint index = first;\n" : fmt::format("{{\nint index = min(first + {}, {});\n", i, rows - 1));
+    block.scope([&] {
+      bind_masked_row(block, cluster, masked.ball_table);
+      fetch_ahead(block, cluster.values(), masked.ball_table, 1);
+      add_choice(block, masked.ball_kind, masked.ball_kinds.size(), [&](std::size_t kind) {
+        const std::vector<Value>& ball = masked.ball_kinds[kind].values;
+        add_test(block, ball[0], ball[1], is_long ? "[index >> 5]" : "",
+                 is_long ? "1u << uint(index & 31)" : "rg_bit(index)");
+      });
+    });
+    block.add("}\n");
+  }
+  block.add("}\n");
+}
+
 void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
   const Masked& masked = *cluster.masked;
   const Entries& entries = masked.entries;
@@ -246,37 +286,15 @@ void add_mask_functions(Module& module, const Cluster& cluster, Fill with) {
   }
   with.insert({{"name", cluster.name}, {"far", literal(far_away)}});
 
+  const std::size_t words = mask_words(cluster);
+  with.insert({{"bits_declaration", words <= 4 ? "uvec4 bits" : fmt::format("uint bits[{}]", words)},
+               {"whole_bits", bits_literal(cluster, true)},
+               {"always_bits", bits_literal(cluster, false)}});
   Block block(module);
   with["slack"] = block(cluster.slack / masked.growth);
   with["slack_statements"] = block.take();
-  const std::size_t words = mask_words(cluster);
-  const auto add_test = [&](Value centre, Value radius, const std::string& word, const std::string& bit) {
-    const std::vector<std::string> parts = block(std::array{centre, radius});
-    block.add(fill(ball_test, {{"centre", parts[0]}, {"radius", parts[1]}, {"word", word}, {"bit", bit}}));
-  };
-  if (masked.is_unrolled) {
-    for (std::size_t row = 0; row < masked.balls.size(); ++row) {
-      const Masked::Ball& ball = masked.balls[row];
-      if (ball.centre)
-        add_test(ball.centre, ball.radius, fmt::format("[{}]", row / 32), fmt::format("{}u", 1U << (row % 32)));
-    }
-  } else {
-    block.add(fmt::format("[[dont_unroll]] for (int index = 0; index < {}; ++index) {{\n", masked.balls.size()));
-    bind_masked_row(block, cluster);
-    add_choice(block, entries.leaf, entries.leaves.size() + (entries.has_ends ? 1 : 0), [&](std::size_t kind) {
-      if (kind == entries.leaves.size()) return;
-      const std::vector<Value>& values = entries.leaves[kind].values;
-      const bool is_long = words > 4;
-      add_test(values[values.size() - 2], values.back(), is_long ? "[index >> 5]" : "",
-               is_long ? "1u << uint(index & 31)" : "rg_bit(index)");
-    });
-    block.add("}\n");
-  }
-  with.insert({{"tests", block.take()},
-               {"bits_declaration", words <= 4 ? "uvec4 bits" : fmt::format("uint bits[{}]", words)},
-               {"whole_bits", bits_literal(cluster, true)},
-               {"always_bits", bits_literal(cluster, false)}});
-
+  (masked.ball_kinds.empty() ? add_unrolled_tests : add_looped_tests)(block, cluster);
+  with["tests"] = block.take();
   module.add(fill(mask_functions, with));
   module.comments[cluster.name + "_mask"] = "A bit for each shape that comes near the ray.";
   for (const Function* function : {cluster.distance, cluster.surface})
@@ -329,7 +347,7 @@ std::string cluster_function(Module& module, const Cluster& cluster, bool with_m
                  {"whole", list_place(block, cluster.listed->lookup.whole)}});
   }
   if (cluster.masked) {
-    bind_masked_row(block, cluster);
+    bind_masked_row(block, cluster, cluster.masked->entries.table);
     writer.write(cluster.masked->entries, [](std::size_t) {});
     with.insert({{"masked_row", block.take()},
                  {"long_mask", flag(mask_words(cluster) > 4)},

@@ -55,7 +55,7 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
                .explanation = explain(*graph, scene, plan, options)};
   for (std::size_t i = 0; i < graph->images.size(); ++i) {
     ImageFile& image = graph->images[i];
-    core.images.push_back({graph->values.images[i].identifier, image.parameter, std::move(image.bytes), image.path});
+    core.images.push_back({graph->values.images[i].identifier, image.parameter, std::move(image.bytes)});
   }
   constexpr std::size_t row = std::size_t{4} * Core::data_width;
   core.data = std::move(plan.data);

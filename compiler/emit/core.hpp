@@ -29,7 +29,6 @@ struct Core {
     std::string identifier;
     std::string parameter;  ///< The texture parameter that it stands for, if any.
     std::string bytes;      ///< A PNG or JPEG file.
-    std::string path;       ///< Where it was read, for messages.
   };
 
   static constexpr int data_width = 2048;

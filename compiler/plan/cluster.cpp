@@ -9,14 +9,21 @@ namespace {
 
 /// So few still leaves are cheaper in the mask than in a grid of their own.
 constexpr std::size_t fewest_in_grid = 16;
-/// Testing each ball by its own code is twice as quick as a loop, but the driver takes 10 ms to compile each.
-constexpr std::size_t most_unrolled_balls = 64;
 
 bool moves(const Tree::Operand& operand) {
   const Bound& bound = operand.bound;
   if (!operand.is_leaf || bound.is_constant() || bound.radius.range().low >= endless) return false;
   // It can be in places far apart, compared with its size.
   return !bound.swept().is_bounded() || bound.swept().diagonal() > 6 * bound.radius.range().high;
+}
+
+// A ball about a moving leaf's own origin, if that is not much larger, is cheaper to find and alike for more leaves.
+Masked::Ball ball_of(const Tree::Operand& leaf) {
+  const Placement& placement = leaf.placed.placement;
+  const Value offset = length(leaf.placed.shape->bound.centre) * placement.least_scale * placement.stretch;
+  const bool is_near = !placement.position.is_constant() && offset.range().high <= 0.75 * leaf.bound.radius.range().low;
+  if (is_near) return {placement.position, affordable_limit(leaf.bound.radius + offset)};
+  return {leaf.bound.centre, affordable_limit(leaf.bound.radius)};
 }
 
 class ClusterPlanner {
@@ -86,30 +93,45 @@ class ClusterPlanner {
 
   void plan_mask() {
     const std::vector<Instruction> instructions = to_instructions(tree_, lists_.masked, !lists_.listed.empty());
-    const bool is_unrolled = instructions.size() <= most_unrolled_balls || !request_.has_texture;
     std::vector<Entries::Row> rows;
     std::vector<Masked::Ball> balls;
     Value growth = values_.constant(1);
     for (const Instruction& instruction : instructions) {
       const Tree::Operand& operand = tree_.operands[instruction.operand];
-      Sample& leaf = rows.emplace_back(Entries::Row{instruction, lists_.samples[instruction.operand]}).leaf;
+      rows.push_back({instruction, lists_.samples[instruction.operand]});
       Masked::Ball& ball = balls.emplace_back();
       if (is_optional(tree_, instruction) && operand.bound.radius.range().low < endless) {
-        ball = {operand.bound.centre, affordable_limit(operand.bound.radius)};
+        ball = ball_of(operand);
         growth = min(growth, operand.bound.growth);
       }
-      if (!is_unrolled && operand.is_leaf)
-        leaf.insert(leaf.end(), {ball.centre ? ball.centre : values_.vec3(0, 0, 0),
-                                 ball.centre ? ball.radius : values_.constant(0)});
     }
-    Entries entries(tree_, std::move(rows), request_.has_texture ? Slots::constants : Slots::uniform,
-                    lists_.with_material, fields_);
-    entries.stack = stack_depth(tree_, instructions);
-    if (const int texels = entries.table.texels(); request_.has_texture && texels > 0) {
-      entries.table.address = static_cast<int>(data_.size() / 4);
-      for (std::size_t row = 0; row < instructions.size(); ++row) entries.append(row, texels, data_);
+    const Slots slots = request_.has_texture ? Slots::constants : Slots::uniform;
+    Masked masked = {Entries(tree_, std::move(rows), slots, lists_.with_material, fields_), std::move(balls), growth};
+    masked.entries.stack = stack_depth(tree_, instructions);
+    if (request_.has_texture) {
+      masked.entries.table.store(data_);
+      plan_ball_table(masked);
     }
-    cluster_.masked = {std::move(entries), std::move(balls), is_unrolled, growth};
+    cluster_.masked = std::move(masked);
+  }
+
+  void plan_ball_table(Masked& masked) {
+    const auto has_ball = [](const Masked::Ball& ball) { return static_cast<bool>(ball.centre); };
+    const auto any = std::ranges::find_if(masked.balls, has_ball);
+    if (any == masked.balls.end()) return;
+    // A row that is always visited may borrow any ball, which keeps the rows alike.
+    std::vector<std::vector<Value>> rows;
+    for (const Masked::Ball& own : masked.balls) {
+      const Masked::Ball& ball = has_ball(own) ? own : *any;
+      rows.push_back({ball.centre, ball.radius});
+    }
+    const Kinds kinds(std::move(rows), Slots::constants);
+    std::vector<std::vector<Value>> headers(masked.balls.size());
+    for (std::size_t row = 0; row < headers.size(); ++row)
+      headers[row] = {values_.constant(static_cast<double>(kinds.kind_of(row)))};
+    masked.ball_kind = store_slots(std::move(headers), masked.ball_table)[0];
+    masked.ball_kinds = kinds.store(masked.ball_table);
+    masked.ball_table.store(data_);
   }
 
   void declare_functions() {

@@ -20,9 +20,12 @@ struct Masked {
 
   Entries entries;
   std::vector<Ball> balls;
-  /// Whether each ball is tested by code of its own. Else a loop reads it from the end of its row.
-  bool is_unrolled = false;
   Value growth;  ///< The least of the leaves'.
+
+  /// With a texture, a loop reads the balls from a table of their own. Else each is tested by code of its own.
+  Table ball_table = {.prefix = "ball"};
+  Value ball_kind;
+  std::vector<Kind> ball_kinds;  ///< A centre and a radius.
 };
 
 struct Cluster {

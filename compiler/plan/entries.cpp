@@ -53,12 +53,6 @@ int Entries::texels(std::size_t leaf_kind) const {
   return std::max(Table::texels_for(leaf_kind < leaves.size() ? leaves[leaf_kind].slots_end : header_end), 1);
 }
 
-void Entries::append(std::size_t row, int texel_count, std::vector<float>& data) const {
-  const std::size_t end = data.size() + 4 * static_cast<std::size_t>(texel_count);
-  for (const Value scalar : table.rows[row]) data.push_back(static_cast<float>(scalar.number()));
-  data.resize(end);
-}
-
 int stack_depth(const Tree& tree, const std::vector<Instruction>& instructions) {
   // Counted from the end, since the start that begins the whole list puts nothing aside that is wanted back.
   int depth = 0;

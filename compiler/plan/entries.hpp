@@ -27,8 +27,6 @@ struct Entries {
 
   /// The texels of a row in a list, where rows are only as long as they need to be.
   [[nodiscard]] int texels(std::size_t leaf_kind) const;
-  /// Appends a row of constants to the data texture, padded to `texel_count`.
-  void append(std::size_t row, int texel_count, std::vector<float>& data) const;
 
   Table table = {.prefix = "row"};
   /// Which of `leaves` a row evaluates into `next`. One past the last ends a group: `next` takes the total, and the
@@ -38,7 +36,7 @@ struct Entries {
   Value join;
   /// In lists that are interleaved with masked rows: how many of those come first.
   Value order;
-  std::vector<Kind> leaves;             ///< A distance, then any material, then any ball: centre and radius.
+  std::vector<Kind> leaves;             ///< A distance, then any material.
   std::vector<Kind> joins;              ///< A distance, then any material, of the symbols `total` and `next`.
   std::vector<std::size_t> leaf_kinds;  ///< For each row.
   std::size_t header_end = 0;           ///< The slots before any leaf's.

@@ -101,7 +101,7 @@ Sample Fields::inside(const Shape& shape, const Query& query) {
     const Query own = this->query(query.wants_material);
     Function made = {.name = "rg_" + shape.node->identifier() + (query.wants_material ? "_surface" : "_shape"),
                      .results = body(shape, own)};
-    if (skips_far_shapes_ && !query.wants_material && (shape.primitives >= fewest_skipped || has_loop(shape.type())) &&
+    if (skips_far_shapes_ && !query.wants_material && shape.primitives >= fewest_skipped &&
         shape.bound.swept().is_bounded()) {
       const Bound bound = shapes_.affordable(shape.bound);
       const Value gap = values_.name(bound.least_distance(own.p), "gap");

@@ -32,6 +32,18 @@ std::size_t Table::longest_row() const {
   return longest;
 }
 
+void Table::append(std::size_t row, int texel_count, std::vector<float>& data) const {
+  const std::size_t end = data.size() + 4 * static_cast<std::size_t>(texel_count);
+  for (const Value scalar : rows[row]) data.push_back(static_cast<float>(scalar.number()));
+  data.resize(end);
+}
+
+void Table::store(std::vector<float>& data) {
+  const int length = texels();
+  if (length > 0) address = static_cast<int>(data.size() / 4);
+  for (std::size_t row = 0; row < rows.size(); ++row) append(row, length, data);
+}
+
 Value Table::texel(Values& values, int index) const {
   return values.symbol(prefix + std::to_string(index), 4, uses::input);
 }

@@ -18,6 +18,10 @@ struct Table {
   [[nodiscard]] static int texels_for(std::size_t scalars) { return static_cast<int>((scalars + 3) / 4); }
   [[nodiscard]] std::size_t longest_row() const;
   [[nodiscard]] int texels() const { return texels_for(longest_row()); }
+  /// Appends a row of constants to the data texture, padded to `texel_count`.
+  void append(std::size_t row, int texel_count, std::vector<float>& data) const;
+  /// Appends all rows at one length, and sets `address`. A table with nothing in its rows takes no room.
+  void store(std::vector<float>& data);
   [[nodiscard]] Value texel(Values& values, int index) const;
 };
 

@@ -132,7 +132,7 @@ class ListPlanner {
       if (listed_.is_indirect) {
         data_.push_back(row_addresses_[row]);
       } else {
-        entries.append(row, entries.texels(entries.leaf_kinds[row]), data_);
+        entries.table.append(row, entries.texels(entries.leaf_kinds[row]), data_);
       }
     }
     const ListPlace place = {first, static_cast<int>(data_.size() / unit)};
@@ -148,7 +148,7 @@ class ListPlanner {
     row_addresses_.clear();
     for (std::size_t row = 0; listed_.is_indirect && row < entries.leaf_kinds.size(); ++row) {
       row_addresses_.push_back(static_cast<float>(data_.size()) / 4);
-      entries.append(row, entries.texels(entries.leaf_kinds[row]), data_);
+      entries.table.append(row, entries.texels(entries.leaf_kinds[row]), data_);
     }
     listed_.grids.clear();
     std::vector<std::vector<Value>> lookups;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "compiler/values/op.hpp"
+
 namespace raygraph::testing {
 namespace {
 
@@ -59,6 +61,7 @@ std::vector<Worked> worked_expressions(Vec u, Vec v) {
       {"clamp(u.x, -1, abs(u.y))", std::clamp(x, -1.0, std::abs(y))},
       {"mix(u, v, u.z).x", std::lerp(x, v.x, z)},
       {"step(u.x, u.y)", truth(y >= x)},
+      {"hash(u * 40).x", hash_of(40 * x, 40 * y, 40 * z)},
       {"smoothstep(u.x, u.y, u.z)", smoothstep(x, y, z)},
       {"sin(u.x * 3)", std::sin(x * 3)},
       {"cos(u.x * 3)", std::cos(x * 3)},

@@ -74,6 +74,15 @@ struct rg_drop_part_Row
     float4 row5;
 };
 
+// A hit as the eye sees it. Bounce is the share of the next hit's colour that it shows.
+struct rg_Look
+{
+    float3 normal;
+    float3 view;
+    float cosine;
+    float3 color;
+};
+
 static const rg_Surface rg_constant_1 = { 0.0f, 0.0f, float3(0.0f, 0.0f, 0.0f) };
 static const rg_Surface rg_constant_2 = { 0.0f, 1.0f, float3(0.8f, 0.8f, 0.8f) };
 static const rg_Taps rg_constant_3 = { float4(1.0f, 1.0f, 1.0f, 1.0f), 1.0f };
@@ -140,14 +149,15 @@ rg_drop_part_Row rg_drop_part_row(rg_Frame frame, int index)
     float3 v9 = ((v3 + float3(0.4531539f, 0.0f, 0.21130913f)) + float3(0.0f, 0.5f, 0.0f)) + float3(0.21130913f, 0.0f, 0.4531539f);
     float3 v10 = max(min(v9, v3 + v5.xxx), v7 + 0.55f.xxx) + reach2.xxx;
     float4 v11 = float4(core.y, core.z, radius, v6);
-    float per_blend = 0.25f / max(reach2, 1e-20f);
+    float v12 = max(reach2, 1e-20f);
+    float per_blend = 0.25f / v12;
     rg_drop_part_Row found;
     found.row0 = float4(v8.x, v8.y, v8.z, v10.x);
     found.row1 = float4(v10.y, v10.z, v2, core.x);
     found.row2 = v11;
     found.row3 = float4(reach2, per_blend, v2, core.x);
     found.row4 = v11;
-    found.row5 = float4(reach2, per_blend, 0.0f, 0.0f);
+    found.row5 = float4(reach2, 0.5f / v12, 0.0f, 0.0f);
     return found;
 }
 
@@ -191,7 +201,8 @@ float rg_box(float3 p, float3 core, float radius)
 float rg_smooth_union(float a, float b, float blend, float per_blend)
 {
     float overlap = max(blend - abs(a - b), 0.0f);
-    return min(a, b) - ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return min(a, b) - quadratic;
 }
 
 float rg_drop_part_distance(rg_Frame frame, rg_drop_part_Row part, float3 p, float reach)
@@ -237,10 +248,10 @@ rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size
 }
 
 // How much of b's material shows.
-float rg_smooth_union_weight(float a, float b, float blend, float per_blend)
+float rg_smooth_union_weight(float a, float b, float blend, float given1)
 {
     float overlap = max(blend - abs(a - b), 0.0f);
-    float share = (2.0f * overlap) * per_blend;
+    float share = overlap * given1;
     return (b < a) ? (1.0f - share) : share;
 }
 
@@ -334,6 +345,16 @@ rg_Hit rg_trace(rg_Frame frame, rg_Ray ray, int max_steps)
     return hit;
 }
 
+// All of shading that no light changes.
+rg_Look rg_look(rg_Hit hit, float3 view)
+{
+    float3 normal = hit.normal;
+    float cosine = clamp(dot(normal, view), 0.001f, 1.0f);
+    float3 color = hit.surface.color;
+    rg_Look tmp1 = { normal, view, cosine, color };
+    return tmp1;
+}
+
 // A plane's shadow term is least at one end of the ray.
 float rg_plane_shadow(rg_Ray ray, float4 plane)
 {
@@ -344,9 +365,10 @@ float rg_plane_shadow(rg_Ray ray, float4 plane)
 // Short steps where the penumbra may darken, so that its least value is not missed.
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias)
 {
-    float careful = stride * min(d, max(2.0f * (d - (penumbra * lit)), (0.12f + (0.2f * lit)) * penumbra));
+    float fine = (0.2f + (0.15f * lit)) * penumbra;
+    float careful = stride * min(d, max(d - (penumbra * lit), fine));
     float to_surface = (d * last_step) / max(previous - d, 1e-18f);
-    float least = (d > previous) ? (0.5f * bias) : ((to_surface < (0.3f * penumbra)) ? to_surface : 0.0f);
+    float least = (d > previous) ? (0.5f * bias) : ((to_surface < (0.3f * penumbra)) ? to_surface : fine);
     return max(max(careful, 0.05f * penumbra), least);
 }
 
@@ -437,19 +459,41 @@ float rg_occlusion(rg_Frame frame, float3 p, float3 normal, float radius)
 }
 
 // The linear colour at a hit.
-float3 rg_shade(rg_Frame frame, rg_Hit hit, int max_steps)
+float3 rg_shade(rg_Frame frame, rg_Hit hit, rg_Look look, int max_steps)
 {
     float3 light = float3(0.0f, 0.0f, 0.0f);
-    float facing = dot(hit.normal, float3(0.52704626f, 0.7378648f, 0.42163703f));
+    float facing = max(dot(look.normal, float3(0.52704626f, 0.7378648f, 0.42163703f)), 0.0f);
+    float direct = facing;
     if (facing > 0.0f)
     {
         rg_Ray tmp1 = { hit.position, float3(0.52704626f, 0.7378648f, 0.42163703f), max(0.025610346f, (2e-05f * hit.t) + 1e-18f), 65.00241f, 0.0f, 0.05f };
         rg_Ray ray = tmp1;
-        facing *= rg_shadow(frame, ray, max_steps);
+        direct *= rg_shadow(frame, ray, max_steps);
     }
-    light += (float3(0.9f, 0.86f, 0.78f) * max(facing, 0.0f));
-    light += (float3(0.18f, 0.21f, 0.27f) * rg_occlusion(frame, hit.position, hit.normal, 0.30732417f));
-    return hit.surface.color * light;
+    light += (float3(0.9f, 0.86f, 0.78f) * direct);
+    float3 around = float3(0.18f, 0.21f, 0.27f);
+    float open = rg_occlusion(frame, hit.position, hit.normal, 0.30732417f);
+    light += (around * open);
+    float3 color = look.color * light;
+    return color;
+}
+
+// The linear colour where a ray hits nothing.
+float3 rg_background(rg_Frame frame, float3 sky_way)
+{
+    return float3(0.45f, 0.6f, 0.8f);
+}
+
+// The linear colour that a ray sees.
+float3 rg_radiance(rg_Frame frame, rg_Ray first, int max_steps)
+{
+    rg_Ray ray = first;
+    rg_Hit hit = rg_trace(frame, ray, max_steps);
+    if (hit.t <= ray.end)
+    {
+        return rg_shade(frame, hit, rg_look(hit, -ray.direction), max_steps);
+    }
+    return rg_background(frame, ray.direction);
 }
 
 // Clamps a linear colour and encodes it for display.
@@ -471,12 +515,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
     rg_Ray tmp1 = { float3(0.8f, 1.9f, 3.6f), normalize(float3(-0.20280805f, -0.3549141f, -0.9126362f) + aside), 0.0f, 65.00241f, 7.262498e-06f, 0.0002f };
     rg_Ray ray = tmp1;
     int max_steps = 512;
-    rg_Hit hit = rg_trace(frame, ray, max_steps);
-    float3 color = float3(0.45f, 0.6f, 0.8f);
-    if (hit.t <= ray.end)
-    {
-        color = rg_shade(frame, hit, max_steps);
-    }
+    float3 color = rg_radiance(frame, ray, max_steps);
     return rg_to_srgb(color);
 }
 

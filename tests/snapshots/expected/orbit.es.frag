@@ -69,6 +69,15 @@ struct rg_system_part_Row
     vec4 row2;
 };
 
+// A hit as the eye sees it. Bounce is the share of the next hit's colour that it shows.
+struct rg_Look
+{
+    vec3 normal;
+    vec3 view;
+    float cosine;
+    vec3 color;
+};
+
 layout(std140) uniform rg_Uniforms
 {
     vec2 resolution;
@@ -142,7 +151,8 @@ vec2 rg_system_part_span(rg_Frame frame, rg_system_part_Row part, rg_Ray ray)
 float rg_smooth_union(float a, float b, float blend, float per_blend)
 {
     float overlap = max(blend - abs(a - b), 0.0);
-    return min(a, b) - ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return min(a, b) - quadratic;
 }
 
 float rg_system_part_distance(rg_Frame frame, rg_system_part_Row part, vec3 p, float reach)
@@ -186,10 +196,10 @@ rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, vec4 taps, float tap_size)
 }
 
 // How much of b's material shows.
-float rg_smooth_union_weight(float a, float b, float blend, float per_blend)
+float rg_smooth_union_weight(float a, float b, float blend, float given1)
 {
     float overlap = max(blend - abs(a - b), 0.0);
-    float share = (2.0 * overlap) * per_blend;
+    float share = overlap * given1;
     return (b < a) ? (1.0 - share) : share;
 }
 
@@ -199,7 +209,7 @@ rg_Surface rg_system_part_material(rg_Frame frame, rg_system_part_Row part, vec3
     float _distance = length(system_p) - 0.8;
     vec3 moon_p = system_p - vec3(part.row1.w, part.row2.x, part.row2.y);
     float distance2 = length(moon_p) - 0.28;
-    float weight = rg_smooth_union_weight(_distance, distance2, 0.3, 0.8333333);
+    float weight = rg_smooth_union_weight(_distance, distance2, 0.3, 1.6666666);
     return rg_Surface(0.0, 1.0, mix(vec3(0.049706567, 0.21223076, 0.69387174), vec3(0.8879231, 0.57758045, 0.19120169), vec3(weight)));
 }
 
@@ -278,6 +288,15 @@ rg_Hit rg_trace(rg_Frame frame, rg_Ray ray, int max_steps)
     return hit;
 }
 
+// All of shading that no light changes.
+rg_Look rg_look(rg_Hit hit, vec3 view)
+{
+    vec3 normal = hit.normal;
+    float cosine = clamp(dot(normal, view), 0.001, 1.0);
+    vec3 color = hit.surface.color;
+    return rg_Look(normal, view, cosine, color);
+}
+
 // A plane's shadow term is least at one end of the ray.
 float rg_plane_shadow(rg_Ray ray, vec4 plane)
 {
@@ -288,9 +307,10 @@ float rg_plane_shadow(rg_Ray ray, vec4 plane)
 // Short steps where the penumbra may darken, so that its least value is not missed.
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias)
 {
-    float careful = stride * min(d, max(2.0 * (d - (penumbra * lit)), (0.12 + (0.2 * lit)) * penumbra));
+    float fine = (0.2 + (0.15 * lit)) * penumbra;
+    float careful = stride * min(d, max(d - (penumbra * lit), fine));
     float to_surface = (d * last_step) / max(previous - d, 1e-18);
-    float least = (d > previous) ? (0.5 * bias) : ((to_surface < (0.3 * penumbra)) ? to_surface : 0.0);
+    float least = (d > previous) ? (0.5 * bias) : ((to_surface < (0.3 * penumbra)) ? to_surface : fine);
     return max(max(careful, 0.05 * penumbra), least);
 }
 
@@ -376,18 +396,40 @@ float rg_occlusion(rg_Frame frame, vec3 p, vec3 normal, float radius)
 }
 
 // The linear colour at a hit.
-vec3 rg_shade(rg_Frame frame, rg_Hit hit, int max_steps)
+vec3 rg_shade(rg_Frame frame, rg_Hit hit, rg_Look look, int max_steps)
 {
     vec3 light = vec3(0.0);
-    float facing = dot(hit.normal, vec3(0.52704626, 0.7378648, 0.42163703));
+    float facing = max(dot(look.normal, vec3(0.52704626, 0.7378648, 0.42163703)), 0.0);
+    float direct = facing;
     if (facing > 0.0)
     {
         rg_Ray ray = rg_Ray(hit.position, vec3(0.52704626, 0.7378648, 0.42163703), max(0.025146918, (2e-05 * hit.t) + 1e-18), 78.70997, 0.0, 0.05);
-        facing *= rg_shadow(frame, ray, max_steps);
+        direct *= rg_shadow(frame, ray, max_steps);
     }
-    light += (vec3(0.9, 0.86, 0.78) * max(facing, 0.0));
-    light += (vec3(0.18, 0.21, 0.27) * rg_occlusion(frame, hit.position, hit.normal, 0.30176303));
-    return hit.surface.color * light;
+    light += (vec3(0.9, 0.86, 0.78) * direct);
+    vec3 around = vec3(0.18, 0.21, 0.27);
+    float open = rg_occlusion(frame, hit.position, hit.normal, 0.30176303);
+    light += (around * open);
+    vec3 color = look.color * light;
+    return color;
+}
+
+// The linear colour where a ray hits nothing.
+vec3 rg_background(rg_Frame frame, vec3 sky_way)
+{
+    return vec3(0.45, 0.6, 0.8);
+}
+
+// The linear colour that a ray sees.
+vec3 rg_radiance(rg_Frame frame, rg_Ray first, int max_steps)
+{
+    rg_Ray ray = first;
+    rg_Hit hit = rg_trace(frame, ray, max_steps);
+    if (hit.t <= ray.end)
+    {
+        return rg_shade(frame, hit, rg_look(hit, -ray.direction), max_steps);
+    }
+    return rg_background(frame, ray.direction);
 }
 
 // Clamps a linear colour and encodes it for display.
@@ -408,12 +450,7 @@ vec3 rg_pixel(rg_Inputs inputs, vec2 pixel, vec2 resolution)
     vec3 aside = (vec3(0.35392004, 0.0, -0.084940806) * screen.x) + (vec3(-0.026663017, 0.3455736, -0.1110959) * screen.y);
     rg_Ray ray = rg_Ray(vec3(1.2, 2.6, 5.0), normalize(vec3(-0.22157727, -0.31390113, -0.92323864) + aside), 0.0, 78.70997, 9.376636e-06, 0.0002);
     int max_steps = 512;
-    rg_Hit hit = rg_trace(frame, ray, max_steps);
-    vec3 color = vec3(0.45, 0.6, 0.8);
-    if (hit.t <= ray.end)
-    {
-        color = rg_shade(frame, hit, max_steps);
-    }
+    vec3 color = rg_radiance(frame, ray, max_steps);
     return rg_to_srgb(color);
 }
 

@@ -72,6 +72,15 @@ struct rg_system_part_Row
     float4 row2;
 };
 
+// A hit as the eye sees it. Bounce is the share of the next hit's colour that it shows.
+struct rg_Look
+{
+    float3 normal;
+    float3 view;
+    float cosine;
+    float3 color;
+};
+
 struct rg_Uniforms
 {
     float2 resolution;
@@ -161,7 +170,8 @@ static inline __attribute__((always_inline))
 float rg_smooth_union(float a, float b, float blend, float per_blend)
 {
     float overlap = fast::max(blend - abs(a - b), 0.0);
-    return fast::min(a, b) - ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return fast::min(a, b) - quadratic;
 }
 
 static inline __attribute__((always_inline))
@@ -211,10 +221,10 @@ rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size
 
 // How much of b's material shows.
 static inline __attribute__((always_inline))
-float rg_smooth_union_weight(float a, float b, float blend, float per_blend)
+float rg_smooth_union_weight(float a, float b, float blend, float given1)
 {
     float overlap = fast::max(blend - abs(a - b), 0.0);
-    float share = (2.0 * overlap) * per_blend;
+    float share = overlap * given1;
     return (b < a) ? (1.0 - share) : share;
 }
 
@@ -225,7 +235,7 @@ rg_Surface rg_system_part_material(rg_Frame frame, rg_system_part_Row part, floa
     float _distance = length(system_p) - 0.8;
     float3 moon_p = system_p - float3(part.row1.w, part.row2.x, part.row2.y);
     float distance2 = length(moon_p) - 0.28;
-    float weight = rg_smooth_union_weight(_distance, distance2, 0.3, 0.8333333);
+    float weight = rg_smooth_union_weight(_distance, distance2, 0.3, 1.6666666);
     return rg_Surface{ 0.0, 1.0, mix(float3(0.049706567, 0.21223076, 0.69387174), float3(0.8879231, 0.57758045, 0.19120169), float3(weight)) };
 }
 
@@ -306,6 +316,16 @@ rg_Hit rg_trace(rg_Frame frame, rg_Ray ray, int max_steps)
     return hit;
 }
 
+// All of shading that no light changes.
+static inline __attribute__((always_inline))
+rg_Look rg_look(rg_Hit hit, float3 view)
+{
+    float3 normal = hit.normal;
+    float cosine = fast::clamp(dot(normal, view), 0.001, 1.0);
+    float3 color = hit.surface.color;
+    return rg_Look{ normal, view, cosine, color };
+}
+
 // A plane's shadow term is least at one end of the ray.
 static inline __attribute__((always_inline))
 float rg_plane_shadow(rg_Ray ray, float4 plane)
@@ -318,9 +338,10 @@ float rg_plane_shadow(rg_Ray ray, float4 plane)
 static inline __attribute__((always_inline))
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias0)
 {
-    float careful = stride * fast::min(d, fast::max(2.0 * (d - (penumbra * lit)), (0.12 + (0.2 * lit)) * penumbra));
+    float fine = (0.2 + (0.15 * lit)) * penumbra;
+    float careful = stride * fast::min(d, fast::max(d - (penumbra * lit), fine));
     float to_surface = (d * last_step) / fast::max(previous - d, 1e-18);
-    float least = (d > previous) ? (0.5 * bias0) : ((to_surface < (0.3 * penumbra)) ? to_surface : 0.0);
+    float least = (d > previous) ? (0.5 * bias0) : ((to_surface < (0.3 * penumbra)) ? to_surface : fine);
     return fast::max(fast::max(careful, 0.05 * penumbra), least);
 }
 
@@ -412,18 +433,42 @@ float rg_occlusion(rg_Frame frame, float3 p, float3 normal, float radius)
 
 // The linear colour at a hit.
 static inline __attribute__((always_inline))
-float3 rg_shade(rg_Frame frame, rg_Hit hit, int max_steps)
+float3 rg_shade(rg_Frame frame, rg_Hit hit, rg_Look look, int max_steps)
 {
     float3 light = float3(0.0);
-    float facing = dot(hit.normal, float3(0.52704626, 0.7378648, 0.42163703));
+    float facing = fast::max(dot(look.normal, float3(0.52704626, 0.7378648, 0.42163703)), 0.0);
+    float direct = facing;
     if (facing > 0.0)
     {
         rg_Ray ray = rg_Ray{ hit.position, float3(0.52704626, 0.7378648, 0.42163703), fast::max(0.025146918, (2e-05 * hit.t) + 1e-18), 78.70997, 0.0, 0.05 };
-        facing *= rg_shadow(frame, ray, max_steps);
+        direct *= rg_shadow(frame, ray, max_steps);
     }
-    light += (float3(0.9, 0.86, 0.78) * fast::max(facing, 0.0));
-    light += (float3(0.18, 0.21, 0.27) * rg_occlusion(frame, hit.position, hit.normal, 0.30176303));
-    return hit.surface.color * light;
+    light += (float3(0.9, 0.86, 0.78) * direct);
+    float3 around = float3(0.18, 0.21, 0.27);
+    float open = rg_occlusion(frame, hit.position, hit.normal, 0.30176303);
+    light += (around * open);
+    float3 color = look.color * light;
+    return color;
+}
+
+// The linear colour where a ray hits nothing.
+static inline __attribute__((always_inline))
+float3 rg_background(rg_Frame frame, float3 sky_way)
+{
+    return float3(0.45, 0.6, 0.8);
+}
+
+// The linear colour that a ray sees.
+static inline __attribute__((always_inline))
+float3 rg_radiance(rg_Frame frame, rg_Ray first, int max_steps)
+{
+    rg_Ray ray = first;
+    rg_Hit hit = rg_trace(frame, ray, max_steps);
+    if (hit.t <= ray.end)
+    {
+        return rg_shade(frame, hit, rg_look(hit, -ray.direction), max_steps);
+    }
+    return rg_background(frame, ray.direction);
 }
 
 // Clamps a linear colour and encodes it for display.
@@ -443,12 +488,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
     float3 aside = (float3(0.35392004, 0.0, -0.084940806) * screen.x) + (float3(-0.026663017, 0.3455736, -0.1110959) * screen.y);
     rg_Ray ray = rg_Ray{ float3(1.2, 2.6, 5.0), fast::normalize(float3(-0.22157727, -0.31390113, -0.92323864) + aside), 0.0, 78.70997, 9.376636e-06, 0.0002 };
     int max_steps = 512;
-    rg_Hit hit = rg_trace(frame, ray, max_steps);
-    float3 color = float3(0.45, 0.6, 0.8);
-    if (hit.t <= ray.end)
-    {
-        color = rg_shade(frame, hit, max_steps);
-    }
+    float3 color = rg_radiance(frame, ray, max_steps);
     return rg_to_srgb(color);
 }
 

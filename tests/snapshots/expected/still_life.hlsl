@@ -61,6 +61,15 @@ struct rg_parts_Row
     float4 row6;
 };
 
+// A hit as the eye sees it. Bounce is the share of the next hit's colour that it shows.
+struct rg_Look
+{
+    float3 normal;
+    float3 view;
+    float cosine;
+    float3 color;
+};
+
 // What the host supplies.
 struct rg_Inputs
 {
@@ -135,7 +144,7 @@ rg_Queue rg_parts_near(rg_Ray ray)
     uint4 bits = uint4(0u, 0u, 0u, 0u);
     int first = -1;
     float nearest = 1e+18f;
-    if (rg_approach(float3(0.0f, 0.49f, -0.1f) - origin, 2.530838f + margin, way, cone) >= 0.0f)
+    if (rg_approach(float3(0.0f, 0.49625f, -0.1f) - origin, 2.5309117f + margin, way, cone) >= 0.0f)
     {
         float along = rg_approach(float3(0.0f, -0.05f, -0.1f) - origin, 2.4530435f + margin, way, cone);
         if (along >= 0.0f)
@@ -151,7 +160,7 @@ rg_Queue rg_parts_near(rg_Ray ray)
             first = (along <= nearest) ? 1 : first;
             nearest = min(nearest, along);
         }
-        if (rg_approach(float3(0.07610106f, 0.49f, 0.00740625f) - origin, 1.5147597f + margin, way, cone) >= 0.0f)
+        if (rg_approach(float3(0.056569804f, 0.505f, 0.019125f) - origin, 1.520078f + margin, way, cone) >= 0.0f)
         {
             if (rg_approach(float3(0.02558433f, 0.219625f, 0.200375f) - origin, 0.8414624f + margin, way, cone) >= 0.0f)
             {
@@ -191,7 +200,7 @@ rg_Queue rg_parts_near(rg_Ray ray)
                     nearest = min(nearest, along);
                 }
             }
-            along = rg_approach(float3(-0.58275f, 0.49f, -0.35f) - origin, 0.71448797f + margin, way, cone);
+            along = rg_approach(float3(-0.614f, 0.505f, -0.35f) - origin, 0.74162024f + margin, way, cone);
             if (along >= 0.0f)
             {
                 bits.x |= 128u;
@@ -317,8 +326,8 @@ rg_parts_Row rg_parts_row(int index)
                 found.row1 = float4(-0.35f, 1.0f, 0.0f, 0.0f);
                 found.row2 = float4(0.0f, 1.0f, 0.0f, 0.0f);
                 found.row3 = float4(0.0f, 1.0f, 1.0f, 1.0f);
-                found.row4 = float4(-0.5114375f, -0.1059375f, -0.4459375f, 0.4459375f);
-                found.row5 = float4(1.0859375f, -0.03275f, 0.49f, 0.71448797f);
+                found.row4 = float4(-0.5505f, -0.0825f, -0.4225f, 0.4225f);
+                found.row5 = float4(1.0925f, -0.064f, 0.505f, 0.74162024f);
                 found.row6 = float4(0.0f, 0.0f, 0.0f, 0.0f);
             }
             else
@@ -410,7 +419,8 @@ float rg_parts_stride(rg_parts_Row part, float3 direction)
 float rg_smooth_subtract(float a, float b, float blend, float per_blend)
 {
     float overlap = max(blend - abs(a + b), 0.0f);
-    return max(a, -b) + ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return max(a, -b) + quadratic;
 }
 
 float rg_apple_shape(float3 p)
@@ -447,7 +457,8 @@ float rg_torus(float3 p, float major_radius, float minor_radius)
 float rg_smooth_union(float a, float b, float blend, float per_blend)
 {
     float overlap = max(blend - abs(a - b), 0.0f);
-    return min(a, b) - ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return min(a, b) - quadratic;
 }
 
 // All points within a radius of a line segment.
@@ -455,6 +466,17 @@ float rg_capsule(float3 p, float3 from, float3 axis, float per_square, float rad
 {
     float3 q = p - from;
     return length(q - (axis * clamp(dot(q, axis) * per_square, 0.0f, 1.0f))) - radius;
+}
+
+float rg_orange_detailed(float3 p, float reach, float base)
+{
+    float spare = (base - 0.0005f) - reach;
+    if (0.000125f < spare)
+    {
+        return reach + (spare * 1.1645448f);
+    }
+    float bound_sink = ((0.0005f * sin(190.0f * p.x)) * sin(190.0f * p.y)) * sin(190.0f * p.z);
+    return base - bound_sink;
 }
 
 float rg_parts_distance(rg_parts_Row part, float3 p, float reach)
@@ -512,8 +534,7 @@ float rg_parts_distance(rg_parts_Row part, float3 p, float reach)
             else
             {
                 float distance2 = length(p) - 0.16f;
-                float bound_sink = ((0.0005f * sin(190.0f * p.x)) * sin(190.0f * p.y)) * sin(190.0f * p.z);
-                result = distance2 - bound_sink;
+                result = rg_orange_detailed(p, reach, distance2);
             }
         }
         else
@@ -624,10 +645,10 @@ rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size
 }
 
 // How much of b's material shows.
-float rg_smooth_subtract_weight(float a, float b, float blend, float per_blend)
+float rg_smooth_subtract_weight(float a, float b, float blend, float given1)
 {
     float overlap = max(blend - abs(a + b), 0.0f);
-    float share = (2.0f * overlap) * per_blend;
+    float share = overlap * given1;
     return (a < (-b)) ? (1.0f - share) : share;
 }
 
@@ -646,15 +667,13 @@ rg_Surface rg_parts_material(rg_parts_Row part, float3 p, float reach)
             if (part.row0.y < 1.5f)
             {
                 float3 apple_p = mul(p - float3(0.3f, 0.23f, 0.04f), float3x3(float3(0.9063078f, -0.39713126f, 0.14454396f), float3(0.42261827f, 0.8516507f, -0.3099755f), float3(0.0f, 0.34202015f, 0.9396926f)));
-                float v = clamp((apple_p.y - 0.03f) * 5.882353f, 0.0f, 1.0f);
-                rg_Surface tmp2 = { 0.0f, 1.0f, lerp(float3(0.55f, 0.02f, 0.02f), float3(0.7f, 0.4f, 0.04f), min((v * v) * (3.0f - (2.0f * v)), 1.0f).xxx) };
+                rg_Surface tmp2 = { 0.0f, 1.0f, lerp(float3(0.55f, 0.02f, 0.02f), float3(0.7f, 0.4f, 0.04f), smoothstep(0.0f, 1.0f, (apple_p.y - 0.03f) * 5.882353f).xxx) };
                 result = tmp2;
             }
             else
             {
                 float3 apple_p2 = mul(p - float3(0.45f, 0.3f, -0.25f), float3x3(float3(0.9848077f, 0.16773126f, 0.044943456f), float3(-0.17364818f, 0.95125127f, 0.254887f), float3(0.0f, -0.25881904f, 0.9659258f)));
-                float v2 = clamp((apple_p2.y - 0.03f) * 5.882353f, 0.0f, 1.0f);
-                rg_Surface tmp3 = { 0.0f, 1.0f, lerp(float3(0.55f, 0.02f, 0.02f), float3(0.7f, 0.4f, 0.04f), min((v2 * v2) * (3.0f - (2.0f * v2)), 1.0f).xxx) };
+                rg_Surface tmp3 = { 0.0f, 1.0f, lerp(float3(0.55f, 0.02f, 0.02f), float3(0.7f, 0.4f, 0.04f), smoothstep(0.0f, 1.0f, (apple_p2.y - 0.03f) * 5.882353f).xxx) };
                 result = tmp3;
             }
         }
@@ -664,8 +683,8 @@ rg_Surface rg_parts_material(rg_parts_Row part, float3 p, float reach)
         if (part.row0.y < 3.5f)
         {
             float3 table_p = p - float3(0.0f, -0.05f, -0.1f);
-            float v3 = 0.1f * sin((45.0f * table_p.z) + (3.0f * sin((2.0f * table_p.x) + (9.0f * table_p.z))));
-            rg_Surface tmp4 = { 0.0f, 1.0f, float3(0.42f, 0.22f, 0.1f) * (0.9f + v3) };
+            float v = 0.1f * sin((45.0f * table_p.z) + (3.0f * sin((2.0f * table_p.x) + (9.0f * table_p.z))));
+            rg_Surface tmp4 = { 0.0f, 1.0f, float3(0.42f, 0.22f, 0.1f) * (0.9f + v) };
             result = tmp4;
         }
         else
@@ -679,10 +698,10 @@ rg_Surface rg_parts_material(rg_parts_Row part, float3 p, float reach)
                 float smooth_union_d = rg_smooth_union(cylinder_d, torus_d, 0.03f, 8.333333f);
                 float3 cylinder_p = mug_p - float3(0.0f, 0.03f, 0.0f);
                 float cylinder_d2 = rg_cylinder(cylinder_p, 0.13f, 0.15f);
-                float weight = rg_smooth_subtract_weight(smooth_union_d, cylinder_d2, 0.015f, 16.666666f);
-                float3 color2 = lerp(float3(0.0f, 0.0f, 0.0f), float3(0.8631572f, 0.80695224f, 0.7011019f), weight.xxx);
-                float coverage = lerp(0.0f, 1.0f, weight);
-                rg_Surface tmp5 = { 0.0f, 1.0f, color2 + (float3(0.21223076f, 0.42326766f, 0.3277781f) * (1.0f - coverage)) };
+                float weight = rg_smooth_subtract_weight(smooth_union_d, cylinder_d2, 0.015f, 33.333332f);
+                float3 color_mixed = lerp(float3(0.0f, 0.0f, 0.0f), float3(0.8631572f, 0.80695224f, 0.7011019f), weight.xxx);
+                float coverage_mixed = lerp(0.0f, 1.0f, weight);
+                rg_Surface tmp5 = { 0.0f, 1.0f, color_mixed + (float3(0.21223076f, 0.42326766f, 0.3277781f) * (1.0f - coverage_mixed)) };
                 result = tmp5;
             }
             else
@@ -782,6 +801,16 @@ rg_Hit rg_trace(rg_Ray ray, int max_steps)
     return hit;
 }
 
+// All of shading that no light changes.
+rg_Look rg_look(rg_Hit hit, float3 view)
+{
+    float3 normal = hit.normal;
+    float cosine = clamp(dot(normal, view), 0.001f, 1.0f);
+    float3 color = hit.surface.color;
+    rg_Look tmp1 = { normal, view, cosine, color };
+    return tmp1;
+}
+
 // A plane's shadow term is least at one end of the ray.
 float rg_plane_shadow(rg_Ray ray, float4 plane)
 {
@@ -792,9 +821,10 @@ float rg_plane_shadow(rg_Ray ray, float4 plane)
 // Short steps where the penumbra may darken, so that its least value is not missed.
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias)
 {
-    float careful = stride * min(d, max(2.0f * (d - (penumbra * lit)), (0.12f + (0.2f * lit)) * penumbra));
+    float fine = (0.2f + (0.15f * lit)) * penumbra;
+    float careful = stride * min(d, max(d - (penumbra * lit), fine));
     float to_surface = (d * last_step) / max(previous - d, 1e-18f);
-    float least = (d > previous) ? (0.5f * bias) : ((to_surface < (0.3f * penumbra)) ? to_surface : 0.0f);
+    float least = (d > previous) ? (0.5f * bias) : ((to_surface < (0.3f * penumbra)) ? to_surface : fine);
     return max(max(careful, 0.05f * penumbra), least);
 }
 
@@ -901,21 +931,44 @@ float rg_occlusion(float3 p, float3 normal, float radius)
 }
 
 // The linear colour at a hit.
-float3 rg_shade(rg_Hit hit, int max_steps)
+float3 rg_shade(rg_Hit hit, rg_Look look, int max_steps)
 {
     float3 light = float3(0.0f, 0.0f, 0.0f);
-    float facing = dot(hit.normal, float3(-0.6823183f, 0.58484423f, 0.43863317f));
-    if (facing > 0.0f)
+    float facing = max(dot(look.normal, float3(0.6359987f, 0.21199958f, 0.7419985f)), 0.0f);
+    float direct = facing;
+    light += (float3(0.087611765f, 0.10735402f, 0.15f) * direct);
+    float facing_1 = max(dot(look.normal, float3(-0.6823183f, 0.58484423f, 0.43863317f)), 0.0f);
+    float direct_1 = facing_1;
+    if (facing_1 > 0.0f)
     {
-        rg_Ray tmp1 = { hit.position, float3(-0.6823183f, 0.58484423f, 0.43863317f), max(0.01f, (2e-05f * hit.t) + 1e-18f), 57.541283f, 0.0f, 0.07f };
+        rg_Ray tmp1 = { hit.position, float3(-0.6823183f, 0.58484423f, 0.43863317f), max(0.01f, (2e-05f * hit.t) + 1e-18f), 57.525402f, 0.0f, 0.07f };
         rg_Ray ray = tmp1;
-        facing *= rg_shadow(ray, max_steps);
+        direct_1 *= rg_shadow(ray, max_steps);
     }
-    light += (float3(1.1f, 0.9675846f, 0.78726286f) * max(facing, 0.0f));
-    float facing_1 = dot(hit.normal, float3(0.6359987f, 0.21199958f, 0.7419985f));
-    light += (float3(0.087611765f, 0.10735402f, 0.15f) * max(facing_1, 0.0f));
-    light += (float3(0.22137313f, 0.23738939f, 0.2739296f) * rg_occlusion(hit.position, hit.normal, 0.2f));
-    return hit.surface.color * light;
+    light += (float3(1.1f, 0.9675846f, 0.78726286f) * direct_1);
+    float3 around = float3(0.22137313f, 0.23738939f, 0.2739296f);
+    float open = rg_occlusion(hit.position, hit.normal, 0.2f);
+    light += (around * open);
+    float3 color = look.color * light;
+    return color;
+}
+
+// The linear colour where a ray hits nothing.
+float3 rg_background(float3 sky_way)
+{
+    return float3(0.45f, 0.6f, 0.8f);
+}
+
+// The linear colour that a ray sees.
+float3 rg_radiance(rg_Ray first, int max_steps)
+{
+    rg_Ray ray = first;
+    rg_Hit hit = rg_trace(ray, max_steps);
+    if (hit.t <= ray.end)
+    {
+        return rg_shade(hit, rg_look(hit, -ray.direction), max_steps);
+    }
+    return rg_background(ray.direction);
 }
 
 // Clamps a linear colour and encodes it for display.
@@ -933,15 +986,10 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 {
     float2 screen = ((pixel * 2.0f) - resolution) / resolution.y.xx;
     float3 aside = (float3(0.26780045f, 0.0f, -0.008926682f) * screen.x) + (float3(-0.0028214543f, 0.25421304f, -0.08464363f) * screen.y);
-    rg_Ray tmp1 = { float3(0.2f, 1.35f, 3.0f), normalize(float3(-0.031606976f, -0.31606978f, -0.9482093f) + aside), 0.0f, 57.541283f, 4.8667453e-06f, 0.00015384615f };
+    rg_Ray tmp1 = { float3(0.2f, 1.35f, 3.0f), normalize(float3(-0.031606976f, -0.31606978f, -0.9482093f) + aside), 0.0f, 57.525402f, 4.8715137e-06f, 0.00015384615f };
     rg_Ray ray = tmp1;
     int max_steps = 744;
-    rg_Hit hit = rg_trace(ray, max_steps);
-    float3 color = float3(0.45f, 0.6f, 0.8f);
-    if (hit.t <= ray.end)
-    {
-        color = rg_shade(hit, max_steps);
-    }
+    float3 color = rg_radiance(ray, max_steps);
     return rg_to_srgb(color);
 }
 

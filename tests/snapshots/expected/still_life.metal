@@ -68,6 +68,15 @@ struct rg_parts_Row
     float4 row6;
 };
 
+// A hit as the eye sees it. Bounce is the share of the next hit's colour that it shows.
+struct rg_Look
+{
+    float3 normal;
+    float3 view;
+    float cosine;
+    float3 color;
+};
+
 // What the host supplies.
 struct rg_Inputs
 {
@@ -133,7 +142,7 @@ rg_Queue rg_parts_near(rg_Ray ray)
     uint4 bits = uint4(0u);
     int first = -1;
     float nearest = 1e+18;
-    if (rg_approach(float3(0.0, 0.49, -0.1) - origin, 2.530838 + margin, way, cone) >= 0.0)
+    if (rg_approach(float3(0.0, 0.49625, -0.1) - origin, 2.5309117 + margin, way, cone) >= 0.0)
     {
         float along = rg_approach(float3(0.0, -0.05, -0.1) - origin, 2.4530435 + margin, way, cone);
         if (along >= 0.0)
@@ -149,7 +158,7 @@ rg_Queue rg_parts_near(rg_Ray ray)
             first = (along <= nearest) ? 1 : first;
             nearest = fast::min(nearest, along);
         }
-        if (rg_approach(float3(0.07610106, 0.49, 0.00740625) - origin, 1.5147597 + margin, way, cone) >= 0.0)
+        if (rg_approach(float3(0.056569804, 0.505, 0.019125) - origin, 1.520078 + margin, way, cone) >= 0.0)
         {
             if (rg_approach(float3(0.02558433, 0.219625, 0.200375) - origin, 0.8414624 + margin, way, cone) >= 0.0)
             {
@@ -189,7 +198,7 @@ rg_Queue rg_parts_near(rg_Ray ray)
                     nearest = fast::min(nearest, along);
                 }
             }
-            along = rg_approach(float3(-0.58275, 0.49, -0.35) - origin, 0.71448797 + margin, way, cone);
+            along = rg_approach(float3(-0.614, 0.505, -0.35) - origin, 0.74162024 + margin, way, cone);
             if (along >= 0.0)
             {
                 bits.x |= 128u;
@@ -315,8 +324,8 @@ rg_parts_Row rg_parts_row(int index)
                 found.row1 = float4(-0.35, 1.0, 0.0, 0.0);
                 found.row2 = float4(0.0, 1.0, 0.0, 0.0);
                 found.row3 = float4(0.0, 1.0, 1.0, 1.0);
-                found.row4 = float4(-0.5114375, -0.1059375, -0.4459375, 0.4459375);
-                found.row5 = float4(1.0859375, -0.03275, 0.49, 0.71448797);
+                found.row4 = float4(-0.5505, -0.0825, -0.4225, 0.4225);
+                found.row5 = float4(1.0925, -0.064, 0.505, 0.74162024);
                 found.row6 = float4(0.0);
             }
             else
@@ -413,7 +422,8 @@ static inline __attribute__((always_inline))
 float rg_smooth_subtract(float a, float b, float blend, float per_blend)
 {
     float overlap = fast::max(blend - abs(a + b), 0.0);
-    return fast::max(a, -b) + ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return fast::max(a, -b) + quadratic;
 }
 
 static inline __attribute__((always_inline))
@@ -455,7 +465,8 @@ static inline __attribute__((always_inline))
 float rg_smooth_union(float a, float b, float blend, float per_blend)
 {
     float overlap = fast::max(blend - abs(a - b), 0.0);
-    return fast::min(a, b) - ((overlap * overlap) * per_blend);
+    float quadratic = (overlap * overlap) * per_blend;
+    return fast::min(a, b) - quadratic;
 }
 
 // All points within a radius of a line segment.
@@ -464,6 +475,18 @@ float rg_capsule(float3 p, float3 from, float3 axis, float per_square, float rad
 {
     float3 q = p - from;
     return length(q - (axis * fast::clamp(dot(q, axis) * per_square, 0.0, 1.0))) - radius;
+}
+
+static inline __attribute__((always_inline))
+float rg_orange_detailed(float3 p, float reach, float base)
+{
+    float spare = (base - 0.0005) - reach;
+    if (0.000125 < spare)
+    {
+        return reach + (spare * 1.1645448);
+    }
+    float bound_sink = ((0.0005 * sin(190.0 * p.x)) * sin(190.0 * p.y)) * sin(190.0 * p.z);
+    return base - bound_sink;
 }
 
 static inline __attribute__((always_inline))
@@ -522,8 +545,7 @@ float rg_parts_distance(rg_parts_Row part, float3 p, float reach)
             else
             {
                 float distance2 = length(p) - 0.16;
-                float bound_sink = ((0.0005 * sin(190.0 * p.x)) * sin(190.0 * p.y)) * sin(190.0 * p.z);
-                result = distance2 - bound_sink;
+                result = rg_orange_detailed(p, reach, distance2);
             }
         }
         else
@@ -640,10 +662,10 @@ rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size
 
 // How much of b's material shows.
 static inline __attribute__((always_inline))
-float rg_smooth_subtract_weight(float a, float b, float blend, float per_blend)
+float rg_smooth_subtract_weight(float a, float b, float blend, float given1)
 {
     float overlap = fast::max(blend - abs(a + b), 0.0);
-    float share = (2.0 * overlap) * per_blend;
+    float share = overlap * given1;
     return (a < (-b)) ? (1.0 - share) : share;
 }
 
@@ -662,14 +684,12 @@ rg_Surface rg_parts_material(rg_parts_Row part, float3 p, float reach)
             if (part.row0.y < 1.5)
             {
                 float3 apple_p = float3x3(float3(0.9063078, -0.39713126, 0.14454396), float3(0.42261827, 0.8516507, -0.3099755), float3(0.0, 0.34202015, 0.9396926)) * (p - float3(0.3, 0.23, 0.04));
-                float v = fast::clamp((apple_p.y - 0.03) * 5.882353, 0.0, 1.0);
-                result = rg_Surface{ 0.0, 1.0, mix(float3(0.55, 0.02, 0.02), float3(0.7, 0.4, 0.04), float3(fast::min((v * v) * (3.0 - (2.0 * v)), 1.0))) };
+                result = rg_Surface{ 0.0, 1.0, mix(float3(0.55, 0.02, 0.02), float3(0.7, 0.4, 0.04), float3(smoothstep(0.0, 1.0, (apple_p.y - 0.03) * 5.882353))) };
             }
             else
             {
                 float3 apple_p2 = float3x3(float3(0.9848077, 0.16773126, 0.044943456), float3(-0.17364818, 0.95125127, 0.254887), float3(0.0, -0.25881904, 0.9659258)) * (p - float3(0.45, 0.3, -0.25));
-                float v2 = fast::clamp((apple_p2.y - 0.03) * 5.882353, 0.0, 1.0);
-                result = rg_Surface{ 0.0, 1.0, mix(float3(0.55, 0.02, 0.02), float3(0.7, 0.4, 0.04), float3(fast::min((v2 * v2) * (3.0 - (2.0 * v2)), 1.0))) };
+                result = rg_Surface{ 0.0, 1.0, mix(float3(0.55, 0.02, 0.02), float3(0.7, 0.4, 0.04), float3(smoothstep(0.0, 1.0, (apple_p2.y - 0.03) * 5.882353))) };
             }
         }
     }
@@ -678,8 +698,8 @@ rg_Surface rg_parts_material(rg_parts_Row part, float3 p, float reach)
         if (part.row0.y < 3.5)
         {
             float3 table_p = p - float3(0.0, -0.05, -0.1);
-            float v3 = 0.1 * sin((45.0 * table_p.z) + (3.0 * sin((2.0 * table_p.x) + (9.0 * table_p.z))));
-            result = rg_Surface{ 0.0, 1.0, float3(0.42, 0.22, 0.1) * (0.9 + v3) };
+            float v = 0.1 * sin((45.0 * table_p.z) + (3.0 * sin((2.0 * table_p.x) + (9.0 * table_p.z))));
+            result = rg_Surface{ 0.0, 1.0, float3(0.42, 0.22, 0.1) * (0.9 + v) };
         }
         else
         {
@@ -692,10 +712,10 @@ rg_Surface rg_parts_material(rg_parts_Row part, float3 p, float reach)
                 float smooth_union_d = rg_smooth_union(cylinder_d, torus_d, 0.03, 8.333333);
                 float3 cylinder_p = mug_p - float3(0.0, 0.03, 0.0);
                 float cylinder_d2 = rg_cylinder(cylinder_p, 0.13, 0.15);
-                float weight = rg_smooth_subtract_weight(smooth_union_d, cylinder_d2, 0.015, 16.666666);
-                float3 color2 = mix(float3(0.0), float3(0.8631572, 0.80695224, 0.7011019), float3(weight));
-                float coverage = mix(0.0, 1.0, weight);
-                result = rg_Surface{ 0.0, 1.0, color2 + (float3(0.21223076, 0.42326766, 0.3277781) * (1.0 - coverage)) };
+                float weight = rg_smooth_subtract_weight(smooth_union_d, cylinder_d2, 0.015, 33.333332);
+                float3 color_mixed = mix(float3(0.0), float3(0.8631572, 0.80695224, 0.7011019), float3(weight));
+                float coverage_mixed = mix(0.0, 1.0, weight);
+                result = rg_Surface{ 0.0, 1.0, color_mixed + (float3(0.21223076, 0.42326766, 0.3277781) * (1.0 - coverage_mixed)) };
             }
             else
             {
@@ -790,6 +810,16 @@ rg_Hit rg_trace(rg_Ray ray, int max_steps)
     return hit;
 }
 
+// All of shading that no light changes.
+static inline __attribute__((always_inline))
+rg_Look rg_look(rg_Hit hit, float3 view)
+{
+    float3 normal = hit.normal;
+    float cosine = fast::clamp(dot(normal, view), 0.001, 1.0);
+    float3 color = hit.surface.color;
+    return rg_Look{ normal, view, cosine, color };
+}
+
 // A plane's shadow term is least at one end of the ray.
 static inline __attribute__((always_inline))
 float rg_plane_shadow(rg_Ray ray, float4 plane)
@@ -802,9 +832,10 @@ float rg_plane_shadow(rg_Ray ray, float4 plane)
 static inline __attribute__((always_inline))
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias0)
 {
-    float careful = stride * fast::min(d, fast::max(2.0 * (d - (penumbra * lit)), (0.12 + (0.2 * lit)) * penumbra));
+    float fine = (0.2 + (0.15 * lit)) * penumbra;
+    float careful = stride * fast::min(d, fast::max(d - (penumbra * lit), fine));
     float to_surface = (d * last_step) / fast::max(previous - d, 1e-18);
-    float least = (d > previous) ? (0.5 * bias0) : ((to_surface < (0.3 * penumbra)) ? to_surface : 0.0);
+    float least = (d > previous) ? (0.5 * bias0) : ((to_surface < (0.3 * penumbra)) ? to_surface : fine);
     return fast::max(fast::max(careful, 0.05 * penumbra), least);
 }
 
@@ -910,20 +941,45 @@ float rg_occlusion(float3 p, float3 normal, float radius)
 
 // The linear colour at a hit.
 static inline __attribute__((always_inline))
-float3 rg_shade(rg_Hit hit, int max_steps)
+float3 rg_shade(rg_Hit hit, rg_Look look, int max_steps)
 {
     float3 light = float3(0.0);
-    float facing = dot(hit.normal, float3(-0.6823183, 0.58484423, 0.43863317));
-    if (facing > 0.0)
+    float facing = fast::max(dot(look.normal, float3(0.6359987, 0.21199958, 0.7419985)), 0.0);
+    float direct = facing;
+    light += (float3(0.087611765, 0.10735402, 0.15) * direct);
+    float facing_1 = fast::max(dot(look.normal, float3(-0.6823183, 0.58484423, 0.43863317)), 0.0);
+    float direct_1 = facing_1;
+    if (facing_1 > 0.0)
     {
-        rg_Ray ray = rg_Ray{ hit.position, float3(-0.6823183, 0.58484423, 0.43863317), fast::max(0.01, (2e-05 * hit.t) + 1e-18), 57.541283, 0.0, 0.07 };
-        facing *= rg_shadow(ray, max_steps);
+        rg_Ray ray = rg_Ray{ hit.position, float3(-0.6823183, 0.58484423, 0.43863317), fast::max(0.01, (2e-05 * hit.t) + 1e-18), 57.525402, 0.0, 0.07 };
+        direct_1 *= rg_shadow(ray, max_steps);
     }
-    light += (float3(1.1, 0.9675846, 0.78726286) * fast::max(facing, 0.0));
-    float facing_1 = dot(hit.normal, float3(0.6359987, 0.21199958, 0.7419985));
-    light += (float3(0.087611765, 0.10735402, 0.15) * fast::max(facing_1, 0.0));
-    light += (float3(0.22137313, 0.23738939, 0.2739296) * rg_occlusion(hit.position, hit.normal, 0.2));
-    return hit.surface.color * light;
+    light += (float3(1.1, 0.9675846, 0.78726286) * direct_1);
+    float3 around = float3(0.22137313, 0.23738939, 0.2739296);
+    float open = rg_occlusion(hit.position, hit.normal, 0.2);
+    light += (around * open);
+    float3 color = look.color * light;
+    return color;
+}
+
+// The linear colour where a ray hits nothing.
+static inline __attribute__((always_inline))
+float3 rg_background(float3 sky_way)
+{
+    return float3(0.45, 0.6, 0.8);
+}
+
+// The linear colour that a ray sees.
+static inline __attribute__((always_inline))
+float3 rg_radiance(rg_Ray first, int max_steps)
+{
+    rg_Ray ray = first;
+    rg_Hit hit = rg_trace(ray, max_steps);
+    if (hit.t <= ray.end)
+    {
+        return rg_shade(hit, rg_look(hit, -ray.direction), max_steps);
+    }
+    return rg_background(ray.direction);
 }
 
 // Clamps a linear colour and encodes it for display.
@@ -940,14 +996,9 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 {
     float2 screen = ((pixel * 2.0) - resolution) / float2(resolution.y);
     float3 aside = (float3(0.26780045, 0.0, -0.008926682) * screen.x) + (float3(-0.0028214543, 0.25421304, -0.08464363) * screen.y);
-    rg_Ray ray = rg_Ray{ float3(0.2, 1.35, 3.0), fast::normalize(float3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.541283, 4.8667453e-06, 0.00015384615 };
+    rg_Ray ray = rg_Ray{ float3(0.2, 1.35, 3.0), fast::normalize(float3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 4.8715137e-06, 0.00015384615 };
     int max_steps = 744;
-    rg_Hit hit = rg_trace(ray, max_steps);
-    float3 color = float3(0.45, 0.6, 0.8);
-    if (hit.t <= ray.end)
-    {
-        color = rg_shade(hit, max_steps);
-    }
+    float3 color = rg_radiance(ray, max_steps);
     return rg_to_srgb(color);
 }
 

@@ -56,6 +56,31 @@ TEST(FlatShapes, ArePlacedInTheirPlane) {
                    [](Vec p) { return std::hypot(p.x, p.y - 1) - 0.5; });
 }
 
+TEST(Cells, CopiesThatAreFewAndFarBetweenAreAllDrawn) {
+  const auto draw = [](const std::string& grid) {
+    const std::string graph =
+        scene_graph(R"("surface": "grid", "camera": {"position": [3, 1.2, 9], "target": [0, 0, 0], "fov": 70})",
+                    R"("nodes": {"grid": {"type": "repeat", )" + grid + "}}");
+    return load(graph, Program::picture, {.view = View::normal}).draw({320, 180});
+  };
+  const Picture sparse = draw(R"g("spacing": [0.5, 0, 0.5], "count": [21, 0, 21],
+      "shape": {"type": "sphere", "radius": 0.2, "enabled": "all(mod(grid.cell + 0.5, 10) < 1)"})g");
+  const Picture wide = draw(R"("spacing": [5, 0, 5], "count": [3, 0, 3], "shape": {"type": "sphere", "radius": 0.2})");
+  EXPECT_LT(compare(sparse, wide).share_over_24, 0.0002);
+}
+
+TEST(Subgraphs, FromAnotherFileTakeShapesAndGiveMaterialsAndLights) {
+  const Files files = {{"parts/kit.json", R"({"raygraph": 1, "subgraphs": {
+      "red": {"output": {"type": "lambert", "color": [1, 0, 0]}},
+      "glow": {"output": {"type": "ambient_light", "intensity": 1}},
+      "group": {"inputs": {"items": {"type": "shapes"}}, "output": {"type": "union", "shapes": "items", "material": {"type": "red"}}}}})"}};
+  const std::string graph =
+      scene_graph(R"("surface": {"type": "group", "items": [{"type": "sphere"}]}, "lights": [{"type": "glow"}])",
+                  R"("imports": ["parts/kit.json"])");
+  const Picture picture = load(graph, Program::picture, reading(files)).draw({9, 9});
+  EXPECT_EQ((pixel(picture, 4, 4) - Vec{255, 0, 0}).length(), 0);
+}
+
 TEST(Cells, NumberTheCopiesAndMeanNothingOutside) {
   const std::string nodes = R"g("nodes": {"size": {"type": "value", "value": "0.3 + 0.01 * clamp(grid.cell.x, 0, 1)"},
     "ball": {"type": "sphere", "radius": "size"},

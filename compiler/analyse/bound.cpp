@@ -126,7 +126,7 @@ Bound Bound::placed(const Placement& placement) const {
     }
   }
   const Value new_growth = growth / placement.stretch;
-  if (radius.range().low >= endless) return around(low, high, new_growth);
+  if (is_always_endless()) return around(low, high, new_growth);
 
   const Value new_centre = placement.position + placement.to_parent * centre;
   const Value new_radius = radius * placement.least_scale * placement.stretch;

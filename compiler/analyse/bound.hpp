@@ -45,6 +45,8 @@ struct Bound {
   /// The box over all times and parameter values.
   [[nodiscard]] Box swept() const;
   [[nodiscard]] bool is_constant() const { return min.is_constant() && max.is_constant() && radius.is_constant(); }
+  /// Whether it is endless at all times and parameter values.
+  [[nodiscard]] bool is_always_endless() const { return radius.range().low >= endless; }
   /// A lower limit of the shape's distance at `p`, for where that is positive.
   [[nodiscard]] Value least_distance(Value p) const;
 };

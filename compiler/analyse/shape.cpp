@@ -332,8 +332,7 @@ void Shapes::add_varying_inputs(Shape& shape) {
     if (near.swept().is_bounded()) shape.bound = near.sunk(length(max(-near.min, near.max)) * rise);
   }
   // An input that moves the child's point acts through the child's own slope.
-  const bool moves_point =
-      shape.is(Role::modifier) && std::ranges::count(shape.type().body, "point", &Statement::name) > 0;
+  const bool moves_point = shape.is(Role::modifier) && shape.type().assigns("point");
   const Value gain = moves_point ? shape.slope.local : values_.constant(1);
   for (const Value input : varying) add_slope_of(input, gain, shape);
 }

@@ -4,9 +4,7 @@
 
 namespace raygraph {
 
-bool has_cell(const NodeType& type) {
-  return type.role == Role::modifier && std::ranges::count(type.body, "cell", &Statement::name) > 0;
-}
+bool has_cell(const NodeType& type) { return type.role == Role::modifier && type.assigns("cell"); }
 
 Value CellUses::of(Node& modifier, Values& values) {
   if (modifier.cell) return modifier.cell;

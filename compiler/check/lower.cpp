@@ -41,7 +41,7 @@ std::vector<std::string> function_names() {
 
 // A function that declares its slope is called, since its body would show jumps that cancel out. Others are inlined.
 const Function* declared_function(Values& values, const NodeType& type) {
-  if (std::ranges::count(type.body, "result_slope", &Statement::name) == 0) return nullptr;
+  if (!type.assigns("result_slope")) return nullptr;
   const std::string name = "rg_" + type.name;
   if (!values.library.contains(name)) {
     const Value parameter = values.symbol(type.inputs[0].name, 3, uses::point);

@@ -315,7 +315,7 @@ class GroupWriter {
   void add_part_test(Block& block, std::size_t index) {
     const Bound& bound = group_.parts[index].outer;
     const std::string along =
-        bound.radius.range().low < endless ? approach(block, bound.centre, bound.radius) : literal(far_away);
+        !bound.is_always_endless() ? approach(block, bound.centre, bound.radius) : literal(far_away);
     block.add(fill(part_test, {{"approach", along},
                                {"word", std::to_string(index / 32)},
                                {"bit", std::to_string(1U << (index % 32))},

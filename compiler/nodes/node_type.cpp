@@ -120,6 +120,10 @@ std::string NodeType::product() const {
   return std::string(is_shape() ? "shape" : role_names.at(static_cast<std::size_t>(role)));
 }
 
+bool NodeType::assigns(std::string_view output) const { return std::ranges::count(body, output, &Statement::name) > 0; }
+
+bool NodeType::has_loop() const { return std::ranges::count(body, Statement::Kind::loop, &Statement::kind) > 0; }
+
 std::optional<std::size_t> NodeType::find_input(std::string_view input) const {
   const auto found = std::ranges::find(inputs, input, &InputType::name);
   return found != inputs.end() ? std::optional<std::size_t>(found - inputs.begin()) : std::nullopt;

@@ -81,6 +81,10 @@ struct NodeType {
   [[nodiscard]] bool is_shape() const { return role <= Role::modifier; }
   /// `shape`, `material`, `light`, `value`, or the name of these settings.
   [[nodiscard]] std::string product() const;
+  /// Whether its body assigns this name.
+  [[nodiscard]] bool assigns(std::string_view output) const;
+  /// Whether its body has a loop that stays one in the shader.
+  [[nodiscard]] bool has_loop() const;
   /// The position of an input in `inputs`.
   [[nodiscard]] std::optional<std::size_t> find_input(std::string_view input) const;
 };

@@ -12,7 +12,7 @@ constexpr std::size_t fewest_in_grid = 16;
 
 bool moves(const Tree::Operand& operand) {
   const Bound& bound = operand.bound;
-  if (!operand.is_leaf || bound.is_constant() || bound.radius.range().low >= endless) return false;
+  if (!operand.is_leaf || bound.is_constant() || bound.is_always_endless()) return false;
   // It can be in places far apart, compared with its size.
   return !bound.swept().is_bounded() || bound.swept().diagonal() > 6 * bound.radius.range().high;
 }
@@ -100,7 +100,7 @@ class ClusterPlanner {
       const Tree::Operand& operand = tree_.operands[instruction.operand];
       rows.push_back({instruction, lists_.samples[instruction.operand]});
       Masked::Ball& ball = balls.emplace_back();
-      if (is_optional(tree_, instruction) && operand.bound.radius.range().low < endless) {
+      if (is_optional(tree_, instruction) && !operand.bound.is_always_endless()) {
         ball = ball_of(operand);
         growth = min(growth, operand.bound.growth);
       }

@@ -28,12 +28,11 @@ std::vector<Value> layers_of(Value distance) {
 }  // namespace
 
 bool may_have_detail(const Shape& shape) {
-  const std::vector<Statement>& body = shape.type().body;
-  const auto assigns = [&](std::string_view name) { return std::ranges::count(body, name, &Statement::name) > 0; };
-  if (std::ranges::count(body, Statement::Kind::loop, &Statement::kind) > 0 || !shape.slope.object.is(0)) return false;
+  const NodeType& type = shape.type();
+  if (type.has_loop() || !shape.slope.object.is(0)) return false;
   if (shape.is(Role::primitive)) return shape.slope.local.range().high > 2;
-  return shape.is(Role::modifier) && varies_with(shape.node->values, uses::place) && assigns("bound_sink") &&
-         !assigns("point") && !assigns("bound_max") && shape.reach.range().is_bounded();
+  return shape.is(Role::modifier) && varies_with(shape.node->values, uses::place) && type.assigns("bound_sink") &&
+         !type.assigns("point") && !type.assigns("bound_max") && shape.reach.range().is_bounded();
 }
 
 std::vector<EarlyExit> coarse_exits(const Shape& shape, Value distance, Value base, Value reach) {

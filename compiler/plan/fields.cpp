@@ -12,17 +12,13 @@ namespace {
 constexpr std::size_t longest_fold = 64;
 /// A bound test costs about as much as a primitive, so a run must hold several to gain from one.
 constexpr double fewest_skipped = 4;
-/// Each bound test nests a branch. Direct3D allows 64, and Mesa 22.3's software drivers draw wrongly past 80.
+/// Each bound test nests a branch, and Mesa 22.3's software driver drew a chain of 300 wrongly.
 constexpr int deepest_nesting = 16;
 
 // The gap to a bound from which it may stand in for its shape. Nearer, stepping by the gap would only creep up to it.
 Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.radius * bound.growth * 0.25); }
 
 bool can_skip(const Shape& shape) { return shape.type().mode == Mode::unite || shape.type().mode == Mode::subtract; }
-
-bool has_loop(const NodeType& type) {
-  return std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
-}
 
 }  // namespace
 
@@ -94,7 +90,7 @@ Sample Fields::sample(const Placed& placed, const Query& query, double absent, c
 
 Sample Fields::inside(const Shape& shape, const Query& query) {
   // A function for each shared shape keeps the code as long as the graph, and one for each loop keeps loops apart.
-  if ((!shapes_.is_shared(shape) || shape.children.empty()) && !(shape.is(Role::modifier) && has_loop(shape.type())))
+  if ((!shapes_.is_shared(shape) || shape.children.empty()) && !(shape.is(Role::modifier) && shape.type().has_loop()))
     return body(shape, query);
   const Function*& function = functions_[{&shape, query.wants_material}];
   if (function == nullptr) {
@@ -147,7 +143,7 @@ Sample Fields::modify(const Shape& shape, const Query& query) {
   bindings["p"] = query.p;
   const Placed& child = shape.children.front();
   const Value reach = (query.reach + affordable_limit(shape.reach)) * affordable_limit(shape.reach_factor);
-  const std::string prefix = has_loop(shape.type()) ? "" : shape.node->identifier() + "_";
+  const std::string prefix = shape.type().has_loop() ? "" : shape.node->identifier() + "_";
   const auto child_at = [&](Value point, Value cell, bool wants_material) {
     Sample found = sample(child, {point, reach, wants_material});
     return shape.node->cell ? substitute(std::move(found), {{shape.node->cell, widen(cell, 3)}}) : found;

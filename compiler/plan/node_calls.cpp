@@ -52,8 +52,7 @@ NodeCalls::Split NodeCalls::split(const NodeType& type, const std::string& outpu
       made.arguments.push_back(part);
     }
   }
-  const bool has_loop = std::ranges::count(type.body, Statement::Kind::loop, &Statement::kind) > 0;
-  if (operations <= 2 || (function.parameters.size() > most_parameters && !has_loop))
+  if (operations <= 2 || (function.parameters.size() > most_parameters && !type.has_loop()))
     return {made.symbols, nullptr, {result}};
   function.results = {substitute(result, prepared)};
   made.function = &values_.add_function(std::move(function));

@@ -108,7 +108,7 @@ class Planner {
     const Shape& shape = *placed.shape;
     if (shape.normal) {
       floors.push_back(placed);
-    } else if (shape.bound.radius.range().low < endless) {
+    } else if (!shape.bound.is_always_endless()) {
       others.push_back(placed.bound().sunk(blend * 2));
     } else if (is_plain_union(shape) && can_open(shape)) {
       blend = max(blend, shape.reach * placed.placement.least_scale);

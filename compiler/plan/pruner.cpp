@@ -162,8 +162,7 @@ std::size_t Pruner::fold(const Selection& candidates, std::size_t begin, std::ui
     pruned.needed[place] =
         is_solid ? ~std::uint64_t{0} : lanes_not_beyond(workspace.low[place], high, operand.blend, nearest, margins[i]);
     if (pruned.needed[place] == 0) continue;
-    const bool is_blended = operand.join != nullptr && !std::exchange(is_first, false);
-    is_first = false;
+    const bool is_blended = !std::exchange(is_first, false) && operand.join != nullptr;
     if (operand.join == nullptr) unknown_blend = std::max(unknown_blend, operand.blend);
     if (is_blended) {
       blend(candidates[place], workspace.low[place], sign, low, workspace);

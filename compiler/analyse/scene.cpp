@@ -22,7 +22,9 @@ class SceneAnalyser {
 
   Scene run(double fineness) {
     read_surface();
-    const Box framed = scene_.clipped ? shapes_.framed(*scene_.clipped) : Box{};
+    read_effects();
+    Box framed = scene_.clipped ? shapes_.framed(*scene_.clipped) : Box{};
+    for (const Node* volume : scene_.effects_of("volume")) framed.include(box_at_defaults(*volume));
     const bool has_size = !framed.is_empty() && framed.diagonal() > 0;
     centre_ = has_size ? values_.vec3(framed.middle(0), framed.middle(1), framed.middle(2)) : values_.vec3(0, 0, 0);
     radius_ = has_size ? framed.diagonal() / 2 : 1;
@@ -53,6 +55,16 @@ class SceneAnalyser {
     for (const std::string_view corner : {"min", "max"}) clip.value(corner) = bounds->value(corner);
     scene_.clip = &clip;
     scene_.clipped = shapes_.make(clip, {*scene_.surface});
+  }
+
+  void read_effects() {
+    std::ranges::copy_if(graph_.scene->list("effects"), std::back_inserter(scene_.effects),
+                         [](const Node* effect) { return !effect->value("enabled").is(0); });
+  }
+
+  Box box_at_defaults(const Node& volume) {
+    const Value corner = volume.value("size") * 0.5;
+    return shapes_.at_defaults(Bound::around(-corner, corner, values_.constant(1)).placed(placement_of(volume)));
   }
 
   void read_camera(const Node& node) {
@@ -145,7 +157,8 @@ class SceneAnalyser {
     Light light = {.node = &node,
                    .light = bound_or(body, "light", {}),
                    .toward = bound_or(body, "toward", {}),
-                   .around = bound_or(body, "around", {})};
+                   .around = bound_or(body, "around", {}),
+                   .body = body};
     if (const Node* shadow = light.toward ? node.link("shadow") : nullptr) {
       const Value furthest = or_else(shadow->value("max_distance"), scene_.march.max_distance);
       light.shadow = {shadow->value("softness"), min(furthest, bound_or(body, "reach", furthest)),
@@ -183,6 +196,21 @@ class SceneAnalyser {
 };
 
 }  // namespace
+
+std::vector<const Node*> Scene::effects_of(std::string_view type) const {
+  std::vector<const Node*> found;
+  std::ranges::copy_if(effects, std::back_inserter(found), [&](const Node* node) { return node->type->name == type; });
+  return found;
+}
+
+const Light* Scene::sun() const {
+  const auto found = std::ranges::find_if(lights, &Light::is_distant);
+  return found != lights.end() ? &*found : nullptr;
+}
+
+Placement placement_of(const Node& effect) {
+  return Placement::from(effect.value("scale"), effect.value("rotation"), effect.value("position"));
+}
 
 Scene analyse_scene(Graph& graph, Shapes& shapes, double fineness) {
   return SceneAnalyser(graph, shapes).run(fineness);

@@ -10,6 +10,9 @@
 namespace raygraph {
 
 struct Shadow {
+  /// A hard shadow is a very narrow soft one.
+  static constexpr double least_softness = 5e-4;
+
   Value softness;
   Value max_distance;
   Value bias;
@@ -28,6 +31,10 @@ struct Light {
   std::optional<Shadow> shadow;
   Value around;            ///< The light from all sides, in terms of `sky_way` and `sky_blur`. Null for none.
   Value occlusion_radius;  ///< Null for none.
+  Bindings body;           ///< The node's inputs, and all that its body assigns.
+
+  /// Whether its rays are parallel, as the sun's are.
+  [[nodiscard]] bool is_distant() const { return toward && !body.contains("position"); }
 };
 
 struct Camera {
@@ -65,12 +72,21 @@ struct Scene {
   March march;
   Film film;
   std::vector<Light> lights;
-  Value background;  ///< In terms of `sky_way`.
+  std::vector<const Node*> effects;  ///< Those that are enabled at some time.
+  Value background;                  ///< In terms of `sky_way`.
   const Node* default_material = nullptr;
   const Node* joiner = nullptr;  ///< A `union` node, for joining parts again.
   /// The largest distance that shading is likely to need exactly. Asking for more is slower, but still right.
   double shading_reach = 0;
+
+  /// The effects of one type, such as `fog`.
+  [[nodiscard]] std::vector<const Node*> effects_of(std::string_view type) const;
+  /// The first distant light, or null.
+  [[nodiscard]] const Light* sun() const;
 };
+
+/// Where an effect's box lies in the scene.
+Placement placement_of(const Node& effect);
 
 /// `fineness` is as in `GraphOptions`.
 Scene analyse_scene(Graph& graph, Shapes& shapes, double fineness);

@@ -23,6 +23,7 @@ std::string unknown_input(const NodeType& type, const std::string& key, const Su
 std::string missing_type(std::string_view product) {
   const std::string_view example = product == "material" ? "lambert"
                                    : product == "light"  ? "directional_light"
+                                   : product == "effect" ? "fog"
                                    : product == "value"  ? "value"
                                                          : "sphere";
   return fmt::format("a node needs a \"type\", such as {}", quote(example));
@@ -40,6 +41,8 @@ std::string type_problem(const std::string& name, const SourceFile& file) {
   const std::string hint = near_miss(name, subgraphs);
   return hint.empty() ? unknown_type(name, false) : fmt::format("unknown type {}{}", quote(name), hint);
 }
+
+std::string with_article(const std::string& product) { return (product == "effect" ? "an " : "a ") + product; }
 
 bool takes_shapes(const InputType& input) { return input.type == "shape" || input.type == "shapes"; }
 
@@ -202,14 +205,7 @@ void NodeReader::check_keys(const Node& node, const Json& object, const Subgraph
     const std::optional<std::size_t> index = type.find_input(member.key);
     if (index && (subgraph == nullptr || type.inputs[*index].is_common)) continue;
     if (subgraph != nullptr && subgraph->type.find_input(member.key)) continue;
-    if (type.name == "scene" && member.key == "effects") {
-      if (member.is(Json::Kind::array) && member.items.empty()) continue;
-      reporter_.add(
-          member.key_offset, node.label(), member.key,
-          "this version of raygraph has no effects (volumes, fog, caustics); remove them to draw the surface");
-    } else {
-      reporter_.add(member.key_offset, node.label(), member.key, unknown_input(type, member.key, subgraph));
-    }
+    reporter_.add(member.key_offset, node.label(), member.key, unknown_input(type, member.key, subgraph));
   }
 }
 
@@ -286,8 +282,8 @@ bool NodeReader::check_product(const Node* node, const std::string& wanted, std:
   if (node == nullptr || node->type->product() == wanted) return node != nullptr;
   const bool is_inline = node->parent == &site.node;
   fail(offset, site,
-       fmt::format("expected a {}, but {} is a {}", wanted, is_inline ? node->type->name : quote(node->name),
-                   node->type->product()));
+       fmt::format("expected {}, but {} is {}", with_article(wanted), is_inline ? node->type->name : quote(node->name),
+                   with_article(node->type->product())));
   return false;
 }
 
@@ -314,7 +310,7 @@ void NodeReader::read_links(const Json& json, const Site& site, std::string plac
 
 std::vector<const Node*> NodeReader::named_nodes(const Json& json, const Site& site) {
   const auto refuse = [&](const std::string& what) {
-    fail(json.offset, site, fmt::format("expected a {}{}", site.input.product(), what));
+    fail(json.offset, site, fmt::format("expected {}{}", with_article(site.input.product()), what));
     return std::vector<const Node*>();
   };
   if (!json.is(Json::Kind::string)) return refuse(fmt::format(" or its name, not {}", json.describe()));

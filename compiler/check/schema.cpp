@@ -85,7 +85,6 @@ Schema type_schema(const NodeType& type, bool is_flat) {
     schema["description"] = input.description;
     if (input.default_value) schema["default"] = Schema::parse(to_json_text(*input.default_value));
   }
-  if (type.name == "scene") properties["effects"] = {{"type", "array"}, {"maxItems", 0}};
   Schema schema = object_of(std::move(properties), required);
   schema["description"] = type.description;
   return schema;

@@ -41,7 +41,7 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
         shapes.size(), most_shapes_as_code));
   }
   Plan plan = plan_scene(graph->values, shapes, scene, options);
-  Module module = emit_scene(*graph, scene, plan, options.view);
+  Module module = emit_scene(*graph, scene, plan, options);
   if (module.most_inlined_calls > most_inlined_calls) {
     return refuse(
         fmt::format("its shared shapes would make a driver inline over {} calls; use repeat, or share fewer levels",
@@ -52,6 +52,7 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
                .comments = std::move(module.comments),
                .parameters = graph->parameters,
                .bounds = bounds_of(scene),
+               .has_effects = !scene.effects.empty(),
                .explanation = explain(*graph, scene, plan, options)};
   for (std::size_t i = 0; i < graph->images.size(); ++i) {
     ImageFile& image = graph->images[i];

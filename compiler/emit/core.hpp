@@ -39,7 +39,8 @@ struct Core {
   std::vector<float> data;  ///< Whole rows of `data_width` RGBA texels, or nothing.
   std::vector<Image> images;
   std::optional<Bounds> bounds;
-  std::string explanation;  ///< What the planner chose, for people.
+  bool has_effects = false;  ///< Then `rg_Inputs` has `float frame_number` too, which moves the dither.
+  std::string explanation;   ///< What the planner chose, for people.
 };
 
 struct CoreResult {

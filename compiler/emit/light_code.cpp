@@ -26,6 +26,8 @@ constexpr std::string_view direct_light = R"({
 ?shadow   rg_Ray ray = rg_Ray(hit.position, ${toward}, max(${bias}, 2e-5 * hit.t + 1e-18), ${max_distance}, 0.0, ${softness});
 ?shadow   direct *= rg_shadow(${arguments}ray, max_steps);
 ?shadow }
+?filtered vec3 passed = ${unfiltered};
+?filtered ?volumes ?shadow if (direct > 0.0${is_cast}) passed *= rg_volume_shadow(${arguments}hit.position, ${toward}, ${max_distance});
   light += ${light} * direct;
 ?toon banded += ${light} * rg_bands(direct, ${bands}, ${edge});
 ?shines vec3 halfway = look.view + ${toward};
@@ -79,12 +81,10 @@ constexpr auto lamp_fields = std::to_array<std::string_view>({"light", "toward",
 
 /// The values of `lamp_fields`. A softness of 0 stands for no shadow.
 std::array<Value, lamp_fields.size()> lamp(const Light& light) {
-  // A hard shadow is a very narrow soft one.
-  constexpr double least_softness = 5e-4;
   const Value zero = light.light->owner->constant(0);
   if (!light.shadow) return {light.light, light.toward, zero, zero, zero};
   return {light.light, light.toward, light.shadow->bias, light.shadow->max_distance,
-          max(light.shadow->softness, least_softness)};
+          max(light.shadow->softness, Shadow::least_softness)};
 }
 
 class LightWriter {
@@ -118,12 +118,19 @@ class LightWriter {
   }
 
  private:
+  /// Clouds and water change a light on its way to the hit.
+  std::string direct_code() {
+    with_["filtered"] = with_.at("volumes");
+    if (!with_.at("filtered").empty()) with_["unfiltered"] = std::exchange(with_["light"], "passed");
+    return fill(direct_light, with_);
+  }
+
   void add_direct(const Light& light) {
     const std::vector<std::string> parts = block_(lamp(light));
     for (std::size_t i = 0; i < parts.size(); ++i) with_[std::string(lamp_fields[i])] = "(" + parts[i] + ")";
     with_["shadow"] = flag(light.shadow.has_value());
     with_["is_cast"] = "";
-    block_.add(fill(direct_light, with_));
+    block_.add(direct_code());
   }
 
   void add_loop(const std::vector<const Light*>& lights) {
@@ -150,7 +157,7 @@ class LightWriter {
     with_["shadow"] = flag(std::ranges::any_of(lights, is_shadowed));
     // Most points are outside the cone or range of most lamps.
     with_["is_cast"] = " && lamp.softness > 0.0 && lamp.light != vec3(0.0)";
-    with_["direct_light"] = fill(direct_light, with_);
+    with_["direct_light"] = direct_code();
     block_.add(before + fill(light_loop, with_));
   }
 

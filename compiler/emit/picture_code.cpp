@@ -1,6 +1,6 @@
 #include "compiler/emit/picture_code.hpp"
 
-#include "compiler/emit/material_code.hpp"
+#include "compiler/emit/radiance_code.hpp"
 
 namespace raygraph {
 namespace {
@@ -15,36 +15,6 @@ vec3 rg_tone(const vec3 color) {
 ?neutral float peak = max(max(c.r, c.g), max(c.b, 0.76));
 ?neutral float pressed = 1.0 - 0.0576 / (peak - 0.52);
 ?neutral return mix(vec3(pressed), c * (pressed / peak), 1.0 / (1.0 + 0.15 * (peak - pressed)));
-}
-)";
-
-constexpr std::string_view background_function = R"(
-vec3 rg_background(${parameters}const vec3 sky_way) {
-  ${statements}
-  return ${background};
-}
-)";
-
-// The last bounce is not traced, and shows the background.
-constexpr std::string_view radiance_function = R"(
-vec3 rg_radiance(${parameters}const rg_Ray first, const int max_steps) {
-?bounces ${statements}
-  rg_Ray ray = first;
-?bounces vec3 color = vec3(0.0);
-?bounces vec3 share = vec3(1.0);
-?bounces [[dont_unroll]] for (int bounce = 0; bounce <= int(${most_bounces}); ++bounce) {
-    rg_Hit hit = rg_trace(${arguments}ray, max_steps);
-!bounces if (hit.t <= ray.end) return rg_shade(${arguments}hit, rg_look(hit, -ray.direction), max_steps);
-?bounces if (hit.t > ray.end) break;
-?bounces rg_Look look = rg_look(hit, -ray.direction);
-?bounces color += share * rg_shade(${arguments}hit, look, max_steps);
-?bounces share *= look.bounce;
-?bounces float error = max(ray.margin, ray.spread * hit.t);
-?bounces ray = rg_Ray(hit.position + ${lift} * error * hit.normal, look.mirrored, 0.0, ray.end, 0.25 * error, ray.spread);
-?bounces if (max(max(share.r, share.g), share.b) < 1e-3) break;
-?bounces }
-?bounces return color + share * rg_background(${arguments}ray.direction);
-!bounces return rg_background(${arguments}ray.direction);
 }
 )";
 
@@ -79,7 +49,10 @@ vec3 rg_pixel(const rg_Inputs inputs, ${data}const vec2 pixel, const vec2 resolu
 ?steps return clamp(vec3(heat, heat - 1.0, heat - 2.0), 0.0, 1.0);
 ?depth return vec3(max(1.0 - hit.t / max(ray.end, 1e-18), 0.0));
 ?normal return hit.t <= ray.end ? 0.5 + 0.5 * rg_look(hit, -ray.direction).normal : vec3(0.0);
-?shaded vec3 color = rg_radiance(${arguments}ray, max_steps);
+?shaded !effects vec3 color = rg_radiance(${arguments}ray, max_steps);
+?shaded ?effects !several vec3 grain = vec3(pixel, inputs.frame_number);
+?shaded ?effects ?several vec3 grain = vec3(pixel, inputs.frame_number * float(rays) + float(turn));
+?shaded ?effects vec3 color = rg_radiance(${arguments}ray, max_steps, grain);
 ?shaded ?gain color *= ${gain};
 ?shaded ?tone color = rg_tone(color);
 ?shaded !several return rg_to_srgb(color);
@@ -104,29 +77,18 @@ class PictureWriter {
                   {"several", flag(view == View::shaded && !scene_.film.samples.is(1))}});
     if (view == View::shaded) {
       add_tone();
-      add_radiance();
+      add_radiance(module_, scene_, with_);
     }
     if (view == View::slice) module_.add(std::string(slice_function));
     add_pixel(view);
     module_.comments.insert({
         {"rg_tone", "Presses bright colours into the display's range."},
-        {"rg_background", "The linear colour where a ray hits nothing."},
-        {"rg_radiance", "The linear colour that a ray sees."},
         {"rg_slice", "Bands of equal distance: warm inside, cool outside, and white on the surface."},
         {"rg_pixel", "The display colour at a pixel's centre, counted from the bottom left."},
     });
   }
 
  private:
-  /// Gives each name the expression of its value.
-  void spell(Block& block, const std::vector<std::pair<std::string, Value>>& named) {
-    std::vector<Value> values;
-    values.reserve(named.size());
-    for (const auto& [name, value] : named) values.push_back(value);
-    const std::vector<std::string> parts = block(values);
-    for (std::size_t i = 0; i < parts.size(); ++i) with_[named[i].first] = "(" + parts[i] + ")";
-  }
-
   void add_tone() {
     const std::string& chosen = scene_.film.tone_mapping;
     with_["tone"] = flag(chosen != "none");
@@ -136,26 +98,12 @@ class PictureWriter {
     module_.add(fill(tone_function, curves));
   }
 
-  void add_radiance() {
-    Block background(module_);
-    spell(background, {{"background", scene_.background}});
-    with_["statements"] = background.take();
-    module_.add(fill(background_function, with_));
-
-    Block block(module_);
-    // A bounce must start further off than counts as a hit, and a stretched shape understates how far that is.
-    spell(block, {{"most_bounces", scene_.march.bounces + 0.5}, {"lift", scene_.march.stretch * 2}});
-    with_["statements"] = block.take();
-    with_["bounces"] = material_terms(module_).at("bounces");
-    module_.add(fill(radiance_function, with_));
-  }
-
   void add_pixel(View view) {
     const Camera& camera = scene_.camera;
     const March& march = scene_.march;
     Values& values = *camera.position->owner;
     Block block(module_);
-    spell(block, {{"samples", scene_.film.samples + 0.5}, {"gain", scene_.film.gain}});
+    spell(with_, block, {{"samples", scene_.film.samples + 0.5}, {"gain", scene_.film.gain}});
     if (scene_.film.gain.is(1)) with_["gain"] = "";
     with_["statements"] = block.take();
 
@@ -166,10 +114,11 @@ class PictureWriter {
     // Under an orthographic view, the error allowed is what a perspective view would allow at the target.
     const Value is_parallel = camera.is_orthographic;
     if (view == View::slice) {
-      spell(block, {{"point", camera.position + (camera.forward + aside) * camera.target_distance},
-                    {"height", max(height, 1e-18)}});
+      spell(with_, block,
+            {{"point", camera.position + (camera.forward + aside) * camera.target_distance},
+             {"height", max(height, 1e-18)}});
     } else {
-      spell(block,
+      spell(with_, block,
             {{"origin", select(is_parallel, camera.position + aside * camera.target_distance, camera.position)},
              {"direction", select(is_parallel, camera.forward, camera.forward + aside)},
              {"max_distance", march.max_distance},

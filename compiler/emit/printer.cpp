@@ -380,4 +380,12 @@ std::string Block::results(std::span<const Value> values) {
   return parts.size() == 1 ? parts[0] : fmt::format("rg_Surface({})", fmt::join(parts, ", "));
 }
 
+void spell(Fill& with, Block& block, const std::vector<std::pair<std::string, Value>>& named) {
+  std::vector<Value> values;
+  values.reserve(named.size());
+  for (const auto& [name, value] : named) values.push_back(value);
+  const std::vector<std::string> parts = block(values);
+  for (std::size_t i = 0; i < parts.size(); ++i) with[named[i].first] = "(" + parts[i] + ")";
+}
+
 }  // namespace raygraph

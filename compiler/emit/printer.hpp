@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/emit/template.hpp"
 #include "compiler/values/values.hpp"
 
 namespace raygraph {
@@ -109,5 +110,8 @@ class Block {
   ValueMap<std::vector<std::string>> loop_states_;
   std::map<std::string, int> name_counts_;
 };
+
+/// Gives each name in `with` the expression of its value, in brackets. The statements for them go to `block`.
+void spell(Fill& with, Block& block, const std::vector<std::pair<std::string, Value>>& named);
 
 }  // namespace raygraph

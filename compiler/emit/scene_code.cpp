@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/emit/cluster_code.hpp"
+#include "compiler/emit/effects/effects.hpp"
 #include "compiler/emit/group_code.hpp"
 #include "compiler/emit/light_code.hpp"
 #include "compiler/emit/material_code.hpp"
@@ -14,7 +15,7 @@ namespace raygraph {
 namespace {
 
 constexpr std::string_view frame_function = R"(
-struct rg_Inputs { float time; float time_residual; ${fields} };
+struct rg_Inputs { float time; float time_residual; ${frame_number}${fields} };
 struct rg_Frame { float time; float laps; float seconds; ${fields} };
 rg_Frame rg_frame(const rg_Inputs inputs) {
   float laps = floor(inputs.time / ${lap});
@@ -102,7 +103,7 @@ class SceneWriter {
         module_([this](const Function& function, const std::string& signature) {
           return define_cluster(function, signature);
         }) {
-    const bool has_frame = reads_frame(graph);
+    const bool has_frame = reads_frame(graph) || !scene.effects.empty();
     module_.surface_fields = values_.surface_fields;
     if (!plan.data.empty()) module_.samplers.emplace_back("data");
     for (const ImageUse& image : values_.images) module_.samplers.push_back(image.identifier);
@@ -118,15 +119,17 @@ class SceneWriter {
     context_["parameters"] += context_["data"];
   }
 
-  Module write(View view) {
+  Module write(const GraphOptions& options) {
+    context_.merge(effect_flags(scene_, options));
     add_frame();
     add_ray_library(module_, scene_.march.fineness);
     for (const Cluster& cluster : plan_.clusters) add_cluster_helpers(module_, cluster, context_);
     for (const Group& group : plan_.groups) add_group(module_, group, context_);
     add_queries();
+    add_effects(module_, scene_, plan_, context_);
     add_materials(module_);
     add_lights(module_, scene_, context_);
-    add_picture(module_, scene_, plan_, view, context_);
+    add_picture(module_, scene_, plan_, options.view, context_);
     module_.add(fill(distance_function, context_));
     module_.comments.insert({
         {"rg_Inputs", "What the host supplies."},
@@ -169,6 +172,7 @@ class SceneWriter {
     std::string arguments;
     for (const std::string& expression : block(kept)) arguments += ", " + expression;
     module_.add(fill(frame_function, {{"fields", fields},
+                                      {"frame_number", scene_.effects.empty() ? "" : "float frame_number; "},
                                       {"lap", literal(Clock::lap_seconds)},
                                       {"statements", block.take()},
                                       {"values", arguments}}));
@@ -236,8 +240,8 @@ class SceneWriter {
 
 }  // namespace
 
-Module emit_scene(Graph& graph, const Scene& scene, const Plan& plan, View view) {
-  return SceneWriter(graph, scene, plan).write(view);
+Module emit_scene(Graph& graph, const Scene& scene, const Plan& plan, const GraphOptions& options) {
+  return SceneWriter(graph, scene, plan).write(options);
 }
 
 }  // namespace raygraph

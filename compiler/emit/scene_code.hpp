@@ -6,6 +6,6 @@
 namespace raygraph {
 
 /// The whole core.
-Module emit_scene(Graph& graph, const Scene& scene, const Plan& plan, View view);
+Module emit_scene(Graph& graph, const Scene& scene, const Plan& plan, const GraphOptions& options);
 
 }  // namespace raygraph

@@ -9,8 +9,8 @@
 namespace raygraph {
 namespace {
 
-constexpr std::array<std::string_view, 8> role_names = {"primitive", "combiner", "modifier", "material",
-                                                        "light",     "value",    "settings", "function"};
+constexpr std::array<std::string_view, 9> role_names = {"primitive", "combiner", "modifier", "material", "light",
+                                                        "effect",    "value",    "settings", "function"};
 constexpr std::array<std::string_view, 4> mode_names = {"union", "intersect", "subtract", "other"};
 constexpr std::array<std::string_view, 3> dimension_names = {"solid", "flat", "either"};
 
@@ -41,7 +41,8 @@ InputType read_input(const Json& json, Role role) {
           .min = number_of(json, "min"),
           .max = number_of(json, "max"),
           .is_required = number_of(json, "required") == 1,
-          .is_uniform = number_of(json, "uniform") == 1 || role == Role::light || role == Role::settings,
+          .is_uniform = number_of(json, "uniform") == 1 || role == Role::light || role == Role::settings ||
+                        (role == Role::effect && number_of(json, "varies") != 1),
           .is_constant = is_constant,
           .choices = std::move(choices),
           .fewest_items = static_cast<int>(number_of(json, "list").value_or(0))};

@@ -13,7 +13,7 @@
 
 namespace raygraph {
 
-enum class Role { primitive, combiner, modifier, material, light, value, settings, function };
+enum class Role { primitive, combiner, modifier, material, light, effect, value, settings, function };
 
 /// What a combiner does wherever its operands are further apart than its `reach`. An `other` always needs both.
 enum class Mode { unite, intersect, subtract, other };
@@ -26,8 +26,8 @@ struct NodeType;
 
 struct InputType {
   std::string name;
-  /// `number`, `vec2` to `vec4`, `any` of those, `choice`, `image`, `shape`, `shapes`, `material`, `lights`, or the
-  /// name of some settings. A choice or an image is a constant number: its place in `choices`, or in the graph's
+  /// `number`, `vec2` to `vec4`, `any` of those, `choice`, `image`, `shape`, `shapes`, `material`, `lights`, `effects`,
+  /// or the name of some settings. A choice or an image is a constant number: its place in `choices`, or in the graph's
   /// images.
   std::string type;
   std::string kind;  ///< As for parameters. A `length` scales with its shape.
@@ -44,7 +44,7 @@ struct InputType {
 
   /// 1 to 4; 0 for `any`; none for an input that takes nodes.
   [[nodiscard]] std::optional<int> width() const;
-  [[nodiscard]] bool is_list() const { return type == "shapes" || type == "lights"; }
+  [[nodiscard]] bool is_list() const { return type == "shapes" || type == "lights" || type == "effects"; }
   /// Whether `true` and `false` make sense as literals.
   [[nodiscard]] bool takes_booleans() const { return kind == "boolean" || type == "any"; }
   /// What its nodes must give: a list of `shapes` holds a `shape` at each place.
@@ -79,7 +79,7 @@ struct NodeType {
   const Function* custom = nullptr;
 
   [[nodiscard]] bool is_shape() const { return role <= Role::modifier; }
-  /// `shape`, `material`, `light`, `value`, or the name of these settings.
+  /// `shape`, `material`, `light`, `effect`, `value`, or the name of these settings.
   [[nodiscard]] std::string product() const;
   /// Whether its body assigns this name.
   [[nodiscard]] bool assigns(std::string_view output) const;

@@ -16,8 +16,9 @@ using Types = std::vector<const NodeType*>;
 
 // Shapes come first and settings last, as a graph is built up. A category that is not listed comes after them all.
 Types in_reading_order() {
-  static constexpr std::array<std::string_view, 10> categories = {
-      "solids", "flat", "combiners", "domain", "custom", "materials", "lights", "values", "functions", "settings"};
+  static constexpr std::array<std::string_view, 11> categories = {"solids", "flat",      "combiners", "domain",
+                                                                  "custom", "materials", "lights",    "effects",
+                                                                  "values", "functions", "settings"};
   Types types;
   for (const auto& [name, type] : node_types()) types.push_back(&type);
   std::ranges::stable_sort(types, {}, [](const NodeType* type) {

@@ -152,6 +152,10 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
       "  rg_Inputs inputs;\n"
       "  inputs.time = rg_uniforms.time;\n"
       "  inputs.time_residual = rg_uniforms.time_residual;\n";
+  if (core.has_effects) {
+    add_uniform(manifest, {.identifier = "frame", .role = "frame"});
+    body += "  inputs.frame_number = rg_uniforms.frame;\n";
+  }
   for (const Parameter& parameter : core.parameters) {
     if (parameter.components == 0) continue;
     add_uniform(manifest, {parameter.identifier, "parameter", parameter.name, parameter.components});

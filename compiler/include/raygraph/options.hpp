@@ -15,6 +15,8 @@ enum class View { shaded, depth, normal, steps, slice };
 struct GraphOptions {
   bool optimize = true;
   bool self_contained = false;  ///< Use no data texture.
+  /// An engine will supply the lights, so effects handle every kind of light, and not only the graph's.
+  bool engine_lights = false;
   View view = View::shaded;
   /// Divides the graph's `precision` and multiplies its steps, for a picture to judge others by.
   double fineness = 1;

@@ -1,0 +1,7 @@
+#include "compiler/emit/effects/effects.hpp"
+
+namespace raygraph {
+
+void add_volumes(Module& /*module*/, const Plan& /*plan*/, const Fill& /*context*/) {}
+
+}  // namespace raygraph

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compiler/emit/effects/underwater_code.hpp"
+#include "compiler/emit/effects/water_code.hpp"
 #include "compiler/emit/material_code.hpp"
 
 namespace raygraph {
@@ -28,6 +30,12 @@ constexpr std::string_view direct_light = R"({
 ?shadow }
 ?filtered vec3 passed = ${unfiltered};
 ?filtered ?volumes ?shadow if (direct > 0.0${is_cast}) passed *= rg_volume_shadow(${arguments}hit.position, ${toward}, ${max_distance});
+?is_sun if (${is_sun}) {
+?is_sun   rg_Caustic caustic = rg_caustics(${arguments}hit.position, look.normal, ${toward}, direct / max(facing, 1e-18));
+?is_sun   light += passed * caustic.bleed;
+?is_sun ?toon banded += passed * caustic.bleed;
+?is_sun   passed *= caustic.factor;
+?is_sun }
   light += ${light} * direct;
 ?toon banded += ${light} * rg_bands(direct, ${bands}, ${edge});
 ?shines vec3 halfway = look.view + ${toward};
@@ -63,6 +71,7 @@ constexpr std::string_view ambient_light = R"({
 constexpr std::string_view shade_function = R"(
 vec3 rg_shade(${parameters}const rg_Hit hit, const rg_Look look, const int max_steps) {
   vec3 light = vec3(0.0);
+?water rg_Water water = rg_water_at(${arguments}hit.position);
 ?toon vec3 banded = vec3(0.0);
 ?shines vec3 shine = vec3(0.0);
 ?subsurface vec3 scattered = vec3(0.0);
@@ -87,6 +96,17 @@ std::array<Value, lamp_fields.size()> lamp(const Light& light) {
           max(light.shadow->softness, Shadow::least_softness)};
 }
 
+/// The lights, less what water absorbs on their way to the hit.
+std::vector<Light> under_water(std::vector<Light> lights) {
+  for (Light& light : lights) {
+    const Value p = light.body.at("p");
+    const Value reach = light.body.contains("position") ? length(light.body.at("position") - p) : Value{};
+    if (light.toward) light.light = light.light * water_filter(p, light.toward, reach);
+    if (light.around) light.around = light.around * water_filter(p);
+  }
+  return lights;
+}
+
 class LightWriter {
  public:
   LightWriter(Module& module, const Fill& context) : module_(module), block_(module), with_(material_terms(module)) {
@@ -96,9 +116,12 @@ class LightWriter {
 
   void write(const Scene& scene) {
     const bool scatters = !with_.at("subsurface").empty();
+    const std::vector<Light> lights = with_.at("water").empty() ? scene.lights : under_water(scene.lights);
+    if (!with_.at("caustics").empty() && scene.sun() != nullptr)
+      patterned_ = &lights[scene.sun() - scene.lights.data()];
     // Drivers inline every call, so the lights that ask the scene anything share one.
     std::vector<const Light*> asking;
-    for (const Light& light : scene.lights) {
+    for (const Light& light : lights) {
       if (light.toward && (light.shadow || scatters)) {
         asking.push_back(&light);
       } else if (light.toward) {
@@ -107,7 +130,7 @@ class LightWriter {
     }
     if (asking.size() == 1) add_direct(*asking[0]);
     if (asking.size() > 1) add_loop(asking);
-    for (const Light& light : scene.lights) {
+    for (const Light& light : lights) {
       if (light.around) add_ambient(light);
     }
     with_["lights"] = block_.take();
@@ -118,9 +141,10 @@ class LightWriter {
   }
 
  private:
-  /// Clouds and water change a light on its way to the hit.
-  std::string direct_code() {
-    with_["filtered"] = with_.at("volumes");
+  /// Clouds and caustics change a light on its way to the hit. `is_sun` is the test for caustics, if they can apply.
+  std::string direct_code(const std::string& is_sun) {
+    with_["is_sun"] = is_sun;
+    with_["filtered"] = with_.at("volumes") + is_sun;
     if (!with_.at("filtered").empty()) with_["unfiltered"] = std::exchange(with_["light"], "passed");
     return fill(direct_light, with_);
   }
@@ -130,7 +154,7 @@ class LightWriter {
     for (std::size_t i = 0; i < parts.size(); ++i) with_[std::string(lamp_fields[i])] = "(" + parts[i] + ")";
     with_["shadow"] = flag(light.shadow.has_value());
     with_["is_cast"] = "";
-    block_.add(direct_code());
+    block_.add(direct_code(&light == patterned_ ? "true" : ""));
   }
 
   void add_loop(const std::vector<const Light*>& lights) {
@@ -157,7 +181,8 @@ class LightWriter {
     with_["shadow"] = flag(std::ranges::any_of(lights, is_shadowed));
     // Most points are outside the cone or range of most lamps.
     with_["is_cast"] = " && lamp.softness > 0.0 && lamp.light != vec3(0.0)";
-    with_["direct_light"] = direct_code();
+    const auto sun = std::ranges::find(lights, patterned_);
+    with_["direct_light"] = direct_code(sun != lights.end() ? fmt::format("turn == {}", sun - lights.begin()) : "");
     block_.add(before + fill(light_loop, with_));
   }
 
@@ -177,10 +202,14 @@ class LightWriter {
   Module& module_;
   Block block_;
   Fill with_;
+  const Light* patterned_ = nullptr;
 };
 
 }  // namespace
 
-void add_lights(Module& module, const Scene& scene, const Fill& context) { LightWriter(module, context).write(scene); }
+void add_lights(Module& module, const Scene& scene, const Fill& context) {
+  add_underwater(module, scene, context);
+  LightWriter(module, context).write(scene);
+}
 
 }  // namespace raygraph

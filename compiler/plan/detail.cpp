@@ -6,26 +6,26 @@
 namespace raygraph {
 namespace {
 
-bool calls_with_declared_slope(Value value) {
-  return value->op == Op::call && value->function->slope > 0 && value.varies_with(uses::point);
-}
-
 Enclosure enclose_everywhere(Value value) { return enclose(value, value->owner->point(), {}); }
 
 // Coarsest first.
 std::vector<Value> layers_of(Value distance) {
-  std::vector<std::pair<double, Value>> found;
-  for (const Value part : schedule({&distance, 1})) {
-    if (calls_with_declared_slope(part)) found.emplace_back(enclose_everywhere(part).slope.range().high, part);
-  }
-  std::ranges::stable_sort(found, {}, [](const auto& layer) { return layer.first; });
-  std::vector<Value> layers;
-  layers.reserve(found.size());
-  for (const auto& layer : found) layers.push_back(layer.second);
+  std::vector<Value> layers = layers_in({&distance, 1});
+  ValueMap<double> slopes;
+  for (const Value layer : layers) slopes[layer] = enclose_everywhere(layer).slope.range().high;
+  std::ranges::stable_sort(layers, {}, [&](Value layer) { return slopes.at(layer); });
   return layers;
 }
 
 }  // namespace
+
+std::vector<Value> layers_in(std::span<const Value> values) {
+  std::vector<Value> layers = schedule(values);
+  std::erase_if(layers, [](Value part) {
+    return part->op != Op::call || !(part->function->slope > 0) || !part.varies_with(uses::point);
+  });
+  return layers;
+}
 
 bool may_have_detail(const Shape& shape) {
   const NodeType& type = shape.type();

@@ -7,6 +7,9 @@
 
 namespace raygraph {
 
+/// The noises and textures that these values read.
+std::vector<Value> layers_in(std::span<const Value> values);
+
 /// Whether a shape is a primitive that may use noise, or a modifier that adds something to its child's distance.
 bool may_have_detail(const Shape& shape);
 

@@ -120,6 +120,10 @@ std::string explain(const Graph& graph, const Scene& scene, const Plan& plan, co
   for (const Cluster& cluster : plan.clusters) {
     if (options.optimize) explainer.cluster(cluster);
   }
+  for (const Volume& volume : plan.volumes) {
+    explainer.line("volume", fmt::format("{}: {} of noise or texture; {}", quote(volume.node->label()), count_of(volume.layers, "layer"),
+                                         volume.skips ? "empty space is skipped" : "no empty space can be told apart"));
+  }
   if (plan.camera_may_be_inside)
     explainer.line("check", "the camera may be inside a solid, so each ray first finds its way out");
   const double megabytes = static_cast<double>(plan.data.size() * sizeof(float)) / 1e6;

@@ -30,13 +30,24 @@ class Planner {
         options_(options),
         fields_(values, shapes, options.optimize,
                 [this](const Shape& shape, const Query& query) { return nested_cluster(shape, query); }) {
-    const double primitives = scene.surface ? scene.surface->shape->primitives : 0;
+    primitives_ = scene.surface ? scene.surface->shape->primitives : 0;
+    for (const Node* volume : scene.effects_of("volume")) {
+      const Node* filled = volume->link("shape");
+      if (const auto shape = filled != nullptr ? shapes.analyse(*filled) : std::nullopt) primitives_ += shape->shape->primitives;
+    }
     expands_shared_ =
-        options.optimize && primitives <= (options.self_contained ? most_rows_as_code : most_expanded_primitives);
+        options.optimize && primitives_ <= (options.self_contained ? most_rows_as_code : most_expanded_primitives);
   }
 
   Plan run() {
-    if (!scene_.surface) return {};
+    if (scene_.surface) plan_surface();
+    for (const Node* node : scene_.effects_of("volume"))
+      plan_.volumes.push_back(plan_volume(*node, unique_name(node->identifier() + "_box"), shapes_, fields_, options_.optimize));
+    return std::move(plan_);
+  }
+
+ private:
+  void plan_surface() {
     if (options_.optimize) {
       divide(*scene_.surface);
       // One part for all that the bounds cut, since a cut face shows whichever of them is deepest there.
@@ -47,10 +58,8 @@ class Planner {
       add_group(parts_, nullptr);
     }
     plan_.camera_may_be_inside = may_hold_camera();
-    return std::move(plan_);
   }
 
- private:
   [[nodiscard]] bool can_open(const Shape& shape) const { return expands_shared_ || !shapes_.is_shared(shape); }
 
   Part make_part(const Placed& placed, const std::optional<Bound>& bound = {}) {
@@ -138,7 +147,7 @@ class Planner {
     double primitives = 0;
     for (const Tree::Root& root : tree.roots) primitives += root.shape->primitives;
     const double share =
-        std::min(primitives / std::min(scene_.surface->shape->primitives, most_expanded_primitives), 1.0);
+        std::min(primitives / std::min(primitives_, most_expanded_primitives), 1.0);
     const ClusterRequest request = {unique_name(tree.roots[0].shape->node->identifier()),
                                     has_ray,
                                     !options_.self_contained,
@@ -289,6 +298,7 @@ class Planner {
   const Scene& scene_;
   const GraphOptions& options_;
   Fields fields_;
+  double primitives_ = 0;
   bool expands_shared_ = false;
   std::vector<Part> parts_;
   std::vector<Placed> clipped_;

@@ -8,6 +8,7 @@
 
 #include "compiler/analyse/scene.hpp"
 #include "compiler/plan/cluster.hpp"
+#include "compiler/plan/density.hpp"
 #include "compiler/plan/kinds.hpp"
 
 namespace raygraph {
@@ -64,6 +65,7 @@ struct Plan {
   std::vector<Plane> planes;
   std::vector<Group> groups;
   std::deque<Cluster> clusters;
+  std::vector<Volume> volumes;
   std::vector<float> data;
   bool camera_may_be_inside = false;
 };

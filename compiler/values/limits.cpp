@@ -48,6 +48,11 @@ class SymbolicIntervals {
         return {min(min(corners[0], corners[1]), min(corners[2], corners[3])),
                 max(max(corners[0], corners[1]), max(corners[2], corners[3]))};
       }
+      case Op::divide:
+        if (!is_exact(b)) break;
+        return compute(Op::multiply, a, {1.0 / b.low, 1.0 / b.low}, c);
+      case Op::less:
+      case Op::less_equal: return {build(op, a.high, b.low), build(op, a.low, b.high)};
       case Op::mix: return compute(Op::add, a, compute(Op::multiply, compute(Op::subtract, b, a, a), c, c), c);
       case Op::pow:
         if (!is_exact(b) || range_of(b).low < 0 || range_of(a).low < 0) break;

@@ -35,8 +35,8 @@ void add_effects(Module& module, const Scene& scene, const Plan& plan, const Fil
 /// light. A `range` of 0 is no limit, and a `softness` of 0 is no shadow. The sun, if there is one, is source 0.
 void add_sources(Module& module, const Scene& scene, const Fill& context);
 
-/// `float NAME(const vec3 grain)`, from 0 to 1, for an effect's `dither` input. Gives NAME.
-std::string require_dither(Module& module, const Node& effect);
+/// `float NAME(..., const vec3 grain)`, from 0 to 1, for the value of an effect's `dither` input. Gives NAME.
+std::string require_dither(Module& module, Value dither, const Fill& context);
 
 ///     struct rg_Haze;  // What one ray needs in order to know the fog's depth.
 ///     rg_Haze rg_haze(..., const rg_Ray ray, const vec3 grain);

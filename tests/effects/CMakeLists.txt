@@ -1,0 +1,2 @@
+raygraph_test(effects_tests . raygraph_verify)
+target_sources(effects_tests PRIVATE ../graphs/graphs.cpp)

@@ -61,7 +61,11 @@ Schema link_schema(const InputType& input, const NodeType& owner) {
 }
 
 Schema input_schema(const InputType& input, const NodeType& owner, bool is_flat) {
-  if (!input.choices.empty()) return {{"enum", input.choices}};
+  if (!input.choices.empty()) {
+    const Schema words = {{"enum", input.choices}};
+    const Schema index = value_schema({.type = "number", .min = 0, .max = input.choices.size() - 1});
+    return input.is_constant ? words : Schema{{"anyOf", {words, index}}};
+  }
   if (input.type == "image") return {{"type", "string"}};
   if (input.type == "code") return {{"type", {"string", "array"}}, {"items", {{"type", "string"}}}};
   if (input.type == "arguments") return names_for(value_schema({.type = "any"}), "");
@@ -107,6 +111,7 @@ Schema parameter_schema() {
                     {"min", of_type(literal, "Lower values are clamped to this.")},
                     {"max", of_type(literal, "Higher values are clamped to this.")},
                     {"kind", {{"enum", parameter_kinds()}, {"description", "Picks the widget, units and axes."}}},
+                    {"tiles", of_type("array", "The columns and rows of the sheet that is a texture3d's default.")},
                     {"label", of_type("string", "What a user interface calls it.")},
                     {"group", of_type("string", "The heading that it stands under.")}},
                    {"default"});

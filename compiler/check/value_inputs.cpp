@@ -88,6 +88,17 @@ Value NodeReader::read_choice(const Json& json, const Site& site) {
   const std::vector<std::string>& choices = site.input.choices;
   const auto found = std::ranges::find(choices, json.text);
   if (found != choices.end()) return graph_.values.constant(static_cast<double>(found - choices.begin()));
+  // A lone word that names nothing is a misspelt choice, not an expression.
+  const bool is_word =
+      json.is(Json::Kind::string) && json.text.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
+  if (!site.input.is_constant && (!is_word || json.text == "time" || find(json.text, site) != nullptr)) {
+    InputType index = site.input;
+    index.min = 0;
+    index.max = choices.size() - 1;
+    const Site as_index = {site.node, index, site.names};
+    const Value value = fit(read_value(json, as_index), json.offset, as_index);
+    return value ? build(Op::floor, value + 0.5) : value;
+  }
   fail(json.offset, site,
        fmt::format("unknown choice {}{}", excerpt(to_json_text(json)),
                    near_miss_or_list(json.text, choices, "the choices are")));

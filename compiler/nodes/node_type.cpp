@@ -32,7 +32,8 @@ InputType read_input(const Json& json, Role role) {
   if (const Json* words = json.find("choices")) {
     for (const Json& word : words->items) choices.push_back(word.text);
   }
-  const bool is_constant = number_of(json, "constant") == 1 || !choices.empty() || json.text_of("type") == "image";
+  const bool is_fixed_choice = !choices.empty() && number_of(json, "drivable") != 1;
+  const bool is_constant = number_of(json, "constant") == 1 || is_fixed_choice || json.text_of("type") == "image";
   return {.name = json.key,
           .type = json.text_of("type"),
           .kind = json.text_of("kind"),
@@ -102,6 +103,7 @@ Statement read_statement(const std::string& line) {
 }
 
 std::optional<int> InputType::width() const {
+  if (!choices.empty() && !is_constant) return 1;
   constexpr std::array<std::string_view, 5> names = {"any", "number", "vec2", "vec3", "vec4"};
   const auto* found = std::ranges::find(names, type);
   return found != names.end() ? std::optional(static_cast<int>(found - names.begin())) : std::nullopt;

@@ -68,7 +68,10 @@ std::string example_of(const NodeType& type) {
 bool has_example(const NodeType& type) { return type.role != Role::function && (type.is_shape() || type.example); }
 
 std::string describe_type(const InputType& input) {
-  if (!input.choices.empty()) return fmt::format("one of {}", fmt::join(input.choices, ", "));
+  if (!input.choices.empty()) {
+    return fmt::format("one of {}{}", fmt::join(input.choices, ", "),
+                       input.is_constant ? "" : "; or a value that counts them from 0");
+  }
   if (input.type == "image") return "image file or texture parameter";
   if (input.type == "code") return "GLSL, as a string or a list of lines";
   if (input.type == "arguments") return "object of values";

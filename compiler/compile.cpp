@@ -131,10 +131,15 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
   const std::future<void> warm_up = warm_up_front_end(options.stage);
 
   GraphOptions graph = options.graph;
-  graph.self_contained |= std::ranges::all_of(targets, &Target::hosted);
+  const bool is_hosted = std::ranges::all_of(targets, &Target::hosted);
+  graph.self_contained |= is_hosted;
+  graph.plain_images |= is_hosted;
+  graph.free_camera = options.program == Program::frame;
   CoreResult built = build_core(file, text, graph, glsl_check(options.stage));
   if (!built.core) return {.problems = std::move(built.problems)};
-  if (built.core->data.empty() || std::ranges::none_of(targets, &Target::hosted)) {
+  const auto is_plain = [](const Core::Image& image) { return !image.is_3d && !image.is_filtered; };
+  const bool suits_hosts = built.core->data.empty() && std::ranges::all_of(built.core->images, is_plain);
+  if (suits_hosts || std::ranges::none_of(targets, &Target::hosted)) {
     return compile_core(file, *built.core, targets, options);
   }
 
@@ -150,7 +155,8 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
 CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options) {
   Problems problems;
   const Targets targets = choose_targets(file, options, false, problems);
-  if (options.program != Program::picture) problems.push_back(file_problem(file, "only a graph has distances"));
+  if (options.program != Program::picture)
+    problems.push_back(file_problem(file, "only a graph has distances and a camera"));
   if (!problems.empty()) return {.problems = std::move(problems)};
 
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";

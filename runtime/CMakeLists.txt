@@ -10,7 +10,7 @@ find_library(RAYGRAPH_EPOXY epoxy REQUIRED)
 find_path(RAYGRAPH_EPOXY_DIR epoxy/egl.h REQUIRED)
 
 add_library(raygraph_runtime STATIC)
-raygraph_sources(raygraph_runtime device gl picture platform vulkan)
+raygraph_sources(raygraph_runtime device gl picture platform temporal vulkan)
 target_include_directories(raygraph_runtime PUBLIC include)
 target_include_directories(raygraph_runtime SYSTEM PRIVATE ${RAYGRAPH_EPOXY_DIR} ${RAYGRAPH_STB_DIR})
 target_link_libraries(raygraph_runtime

@@ -21,7 +21,8 @@ std::string difference_headings() { return fmt::format("{:>9} {:>9} {:>7}", "mea
 Json difference_json(const Difference& difference) {
   return {{"mean", difference.mean},
           {"share_over_24", difference.share_over_24},
-          {"blocks_over_12", difference.blocks_over_12}};
+          {"blocks_over_12", difference.blocks_over_12},
+          {"rms", difference.rms}};
 }
 
 void print_json(const Json& json) { fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace)); }

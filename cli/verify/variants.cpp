@@ -44,9 +44,11 @@ Variant hlsl_variant(const CompileResult& compiled) {
 /// The `shadertoy` target's text as Shadertoy would run it, with the bundle's images in its channels.
 CompileResult compile_as_pasted(const Bundle& bundle) {
   std::vector<Texture> channels = bundle.manifest.textures;
-  std::erase_if(channels, [](const Texture& texture) { return texture.role != "image"; });
+  std::erase_if(channels, [](const Texture& texture) { return !texture.is_image(); });
   std::string text;
   for (int number = 0; Texture & channel : channels) {
+    channel.role = "image";
+    channel.sampler.clear();
     channel.identifier = fmt::format("iChannel{}", number++);
     text += fmt::format("layout(binding = {}) uniform sampler2D {};\n", channel.binding, channel.identifier);
   }

@@ -66,6 +66,7 @@ void describe(auto& fields, Is<Parameter> auto& parameter) {
   fields.optional("min", parameter.min);
   fields.optional("max", parameter.max);
   fields.optional("default_file", parameter.default_file);
+  fields.optional("tiles", parameter.tiles);
   fields.optional("label", parameter.label);
   fields.optional("group", parameter.group);
   fields.optional("description", parameter.description);
@@ -86,6 +87,9 @@ void describe(auto& fields, Is<Texture> auto& texture) {
   fields.optional("file", texture.file);
   fields.required("width", texture.width);
   fields.required("height", texture.height);
+  fields.optional("tiles", texture.tiles);
+  fields.optional("tiles_parameter", texture.tiles_parameter);
+  fields.optional("sampler", texture.sampler);
   fields.required("binding", texture.binding);
 }
 
@@ -120,10 +124,11 @@ void describe(auto& fields, Is<Manifest> auto& manifest) {
   fields.required("textures", manifest.textures);
   fields.optional("image", manifest.image);
   fields.optional("bounds", manifest.bounds);
+  fields.optional("animated", manifest.is_animated);
 }
 
 std::vector<std::string> enumerators(Stage /*type*/) { return {"vertex", "fragment", "compute"}; }
-std::vector<std::string> enumerators(Program /*type*/) { return {"picture", "distance"}; }
+std::vector<std::string> enumerators(Program /*type*/) { return {"picture", "distance", "frame"}; }
 std::vector<std::string> enumerators(Origin /*type*/) { return {"top_left", "bottom_left"}; }
 
 template <typename T>

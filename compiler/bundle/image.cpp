@@ -1,9 +1,11 @@
 #include "compiler/bundle/image.hpp"
 
+#include <fmt/core.h>
 #include <stb_image.h>
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <memory>
 
 namespace raygraph {
@@ -38,6 +40,28 @@ std::optional<DecodedImage> decode_image(std::string_view bytes) {
   std::transform(levels.get(), levels.get() + image.rgba.size(), image.rgba.begin(),
                  [](stbi_us level) { return static_cast<float>(level) / USHRT_MAX; });
   return image;
+}
+
+std::string sheet_problem(int width, int height, double columns, double rows) {
+  const auto divides = [](double count, int length) {
+    return count >= 1 && count == std::floor(count) && std::fmod(length, count) == 0;
+  };
+  if (divides(columns, width) && divides(rows, height)) return {};
+  return fmt::format("is {}x{} pixels, which does not divide into {}x{} tiles", width, height, columns, rows);
+}
+
+DecodedImage stack_tiles(const DecodedImage& sheet, int columns, int rows) {
+  DecodedImage stack{sheet.width / columns, sheet.height * columns};
+  stack.rgba.reserve(sheet.rgba.size());
+  const std::ptrdiff_t line = std::ptrdiff_t{stack.width} * channels;
+  const std::ptrdiff_t height = sheet.height / rows;
+  for (int tile = 0; tile < columns * rows; ++tile) {
+    for (std::ptrdiff_t y = 0; y < height; ++y) {
+      const auto start = sheet.rgba.begin() + ((tile / columns * height + y) * columns + tile % columns) * line;
+      stack.rgba.insert(stack.rgba.end(), start, start + line);
+    }
+  }
+  return stack;
 }
 
 }  // namespace raygraph

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,5 +27,11 @@ std::optional<ImageHeader> read_image_header(std::string_view bytes);
 
 /// None if the header is refused or the pixels are damaged.
 std::optional<DecodedImage> decode_image(std::string_view bytes);
+
+/// Why a sheet of this size cannot be cut into these tiles, to follow its name; empty if it can.
+std::string sheet_problem(int width, int height, double columns, double rows);
+
+/// A sheet's tiles as one column, row by row from the top left: the texels of a 3D texture. The sheet must fit.
+DecodedImage stack_tiles(const DecodedImage& sheet, int columns, int rows);
 
 }  // namespace raygraph

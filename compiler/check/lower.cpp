@@ -59,7 +59,8 @@ const Function* declared_function(Values& values, const NodeType& type) {
 
 // `sample(image, uv)` or `extent(image)`.
 Value read_image(Values& values, bool is_sample, const std::vector<Value>& arguments) {
-  const ImageUse& image = values.images.at(static_cast<std::size_t>(arguments[0].number()));
+  ImageUse& image = values.images.at(static_cast<std::size_t>(arguments[0].number()));
+  image.is_read_flat = true;
   const std::string name = fmt::format("rg_{}_{}", is_sample ? "sample" : "extent", image.identifier);
   const Function*& function = values.library[name];
   if (function == nullptr && is_sample) {
@@ -76,6 +77,13 @@ Value read_image(Values& values, bool is_sample, const std::vector<Value>& argum
                                      .range = {1, 16384}});
   }
   return values.call(*function, {arguments.begin() + 1, arguments.end()})[0];
+}
+
+// `sample_3d(image, slicing, uvw)`.
+Value read_slices(Values& values, const std::vector<Value>& arguments) {
+  const auto index = [&](std::size_t argument) { return static_cast<std::size_t>(arguments.at(argument).number()); };
+  const ImageUse::Slicing& slicing = values.images.at(index(0)).slicings.at(index(1));
+  return values.call(*slicing.function, {arguments.at(2), slicing.tiles})[0];
 }
 
 class Lowerer {
@@ -312,9 +320,10 @@ class BodyRunner {
  private:
   std::optional<Value> call(const std::string& name, const std::vector<Value>& arguments) {
     const bool is_item = bindings_.contains(item_name(name, 0)) && type_.find_input(name);
-    const bool is_image = name == "sample" || name == "extent";
+    const bool is_image = name == "sample" || name == "extent" || name == "sample_3d";
     if (!is_item && !is_image && name != "shape" && name != "custom") return std::nullopt;
     if (std::ranges::count(arguments, Value{}) > 0) return Value{};
+    if (name == "sample_3d") return read_slices(values_, arguments);
     if (is_image) return read_image(values_, name == "sample", arguments);
     if (name == "shape") return shape_ ? shape_(arguments[0], bindings_) : Value{};
     if (name == "custom") return values_.call(*type_.custom, arguments)[0];

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/check/parameters.hpp"
+#include "compiler/check/sheets.hpp"
 #include "compiler/values/maths.hpp"
 
 namespace raygraph {
@@ -252,7 +253,11 @@ void NodeReader::finish(Node& node) {
     const InputType& input = type.inputs[index];
     if (!node.values[index] && (node.is_given[index] || input.is_required || input.default_value)) return;
   }
-  const Value result = run_body(graph_.values, type, node.bindings()).at("result");
+  Bindings bindings = node.bindings();
+  if (const std::string problem = type.name == "image_3d" && !is_subgraph(type) ? bind_slicing(graph_, bindings) : "";
+      !problem.empty())
+    return reporter_.add(node.offset, node.label(), "tiles", problem);
+  const Value result = run_body(graph_.values, type, std::move(bindings)).at("result");
   node.result = graph_.values.name(result, node.identifier() + "_value");
 }
 

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <set>
 
+#include "compiler/bundle/image.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -51,7 +53,7 @@ class ParameterReader {
     parameter_.name = json_.key;
     const Json* default_value = json_.find("default");
     if (json_.is(Json::Kind::object)) {
-      report_unknown_keys(json_, {"default", "min", "max", "kind", "label", "group", "description", "editor"},
+      report_unknown_keys(json_, {"default", "min", "max", "kind", "label", "group", "description", "editor", "tiles"},
                           json_.key, reporter_);
     }
     if (default_value == nullptr) {
@@ -63,6 +65,7 @@ class ParameterReader {
     parameter_.group = text("group");
     parameter_.description = text("description");
     read_kind(*default_value);
+    if (const Json* tiles = json_.find("tiles")) read_tiles(*tiles);
     if (parameter_.components == 0) {
       parameter_.default_file = text("default");
       return parameter_;
@@ -103,6 +106,20 @@ class ParameterReader {
                       : fmt::format("expected {}, not {}", describe_components(parameter_.components),
                                     excerpt(to_json_text(*member))));
     return {};
+  }
+
+  void read_tiles(const Json& tiles) {
+    if (parameter_.kind != "texture3d") return fail(tiles, "tiles", "only a parameter of the kind texture3d has tiles");
+    const std::vector<float> counts = numbers_of(tiles, 2);
+    const auto is_count = [](float count) {
+      return count >= 1 && count <= max_image_side && count == std::floor(count);
+    };
+    if (counts.empty() || !std::ranges::all_of(counts, is_count)) {
+      return fail(tiles, "tiles",
+                  fmt::format("expected the sheet's columns and rows, whole numbers from 1 to {}, not {}",
+                              max_image_side, excerpt(to_json_text(tiles))));
+    }
+    parameter_.tiles = {static_cast<int>(counts[0]), static_cast<int>(counts[1])};
   }
 
   void read_kind(const Json& default_value) {

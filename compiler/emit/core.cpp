@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compiler/check/sheets.hpp"
 #include "compiler/emit/scene_code.hpp"
 #include "compiler/plan/explain.hpp"
 
@@ -21,6 +22,12 @@ std::optional<Bounds> bounds_of(const Scene& scene) {
   return bounds;
 }
 
+// By the text, since effects read the time in their own code too, which no input shows.
+bool reads_time(const std::string& glsl) {
+  return std::ranges::any_of(std::array{"frame.time", "frame.laps", "frame.seconds"},
+                             [&](const char* field) { return glsl.find(field) != std::string::npos; });
+}
+
 }  // namespace
 
 CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options,
@@ -33,6 +40,7 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
     reporter.add(graph->scene->offset, "scene", "surface", std::move(message));
     return CoreResult{.problems = reporter.locate(file, text)};
   };
+  settle_images(*graph, options);
   Shapes shapes(*graph);
   const Scene scene = analyse_scene(*graph, shapes, options.fineness);
   if (options.self_contained && shapes.size() > most_shapes_as_code) {
@@ -54,9 +62,12 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
                .bounds = bounds_of(scene),
                .has_effects = !scene.effects.empty(),
                .explanation = explain(*graph, scene, plan, options)};
+  core.is_animated = reads_time(core.glsl);
   for (std::size_t i = 0; i < graph->images.size(); ++i) {
     ImageFile& image = graph->images[i];
-    core.images.push_back({graph->values.images[i].identifier, image.parameter, std::move(image.bytes)});
+    const ImageUse& use = graph->values.images[i];
+    core.images.push_back({use.identifier, image.parameter, std::move(image.bytes), fixed_tiles(use),
+                           tiles_parameter(use, *graph), use.is_3d, use.is_filtered});
   }
   constexpr std::size_t row = std::size_t{4} * Core::data_width;
   core.data = std::move(plan.data);

@@ -22,13 +22,24 @@ namespace raygraph {
 ///
 /// `time_residual` is what rounding the time to a float lost, or 0. `pixel` is a pixel's centre, counted from the
 /// bottom left; the colour is ready for an 8-bit target that does no encoding. `data` is there if `Core::data` is.
+///
+/// With `free_camera`, `rg_pixel` takes an `rg_Eye` before the pixel, whose vectors are those of `camera_roles`:
+///
+///     struct rg_Eye { vec3 position; vec3 forward; vec3 right; vec3 up; vec3 lens; vec2 jitter; };
+///     float rg_eye_depth(/* as rg_pixel */);
+///     vec3 rg_own_camera(const rg_Inputs inputs, [sampler2D data,] const int role);
 struct Core {
-  /// Each is one more `sampler2D` parameter of the exports, after any `data`. The core reads it with `texelFetch` and
-  /// `textureSize` only, expects row 0 at the picture's top and channels from 0 to 1, and undoes sRGB itself.
+  /// Each is one more sampler parameter of the exports, after any `data`. Unless it is filtered, the core reads it with
+  /// `texelFetch` and `textureSize` only. It expects row 0 at the picture's top and channels from 0 to 1, and undoes
+  /// sRGB itself.
   struct Image {
     std::string identifier;
-    std::string parameter;  ///< The texture parameter that it stands for, if any.
-    std::string bytes;      ///< A PNG or JPEG file.
+    std::string parameter;   ///< The texture parameter that it stands for, if any.
+    std::string bytes;       ///< A PNG or JPEG file.
+    std::vector<int> tiles;  ///< As in `Texture`.
+    std::string tiles_parameter;
+    bool is_3d = false;        ///< A `sampler3D`, whose slices are the file's tiles.
+    bool is_filtered = false;  ///< Its sampler must be linear and repeat.
   };
 
   static constexpr int data_width = 2048;
@@ -40,6 +51,7 @@ struct Core {
   std::vector<Image> images;
   std::optional<Bounds> bounds;
   bool has_effects = false;  ///< Then `rg_Inputs` has `float frame_number` too, which moves the dither.
+  bool is_animated = false;  ///< Whether the time can change anything.
   std::string explanation;   ///< What the planner chose, for people.
 };
 

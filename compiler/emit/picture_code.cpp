@@ -27,9 +27,37 @@ vec3 rg_slice(const float d, const float height, const float pixel_size) {
 }
 )";
 
+constexpr std::string_view eye_functions = R"(
+struct rg_Eye { vec3 position; vec3 forward; vec3 right; vec3 up; vec3 lens; vec2 jitter; };
+
+vec3 rg_own_camera(const rg_Inputs inputs, ${data}const int rg_role) {
+?frame rg_Frame frame = rg_frame(inputs);
+  ${statements}
+  return rg_role == 0 ? ${position} : rg_role == 1 ? ${forward} : rg_role == 2 ? ${right} : rg_role == 3 ? ${up} : ${lens};
+}
+)";
+
+constexpr std::string_view first_ray = R"(
+  rg_Ray ray = rg_Ray(${origin}, normalize(${direction}), 0.0, ${max_distance}, ${margin}, ${spread});
+  int max_steps = int(${max_steps});
+?inside ray.start = rg_leave_solid(${arguments}ray, max_steps);
+)";
+
+constexpr std::string_view depth_function = R"(
+float rg_eye_depth(const rg_Inputs inputs, ${data}${eye}const vec2 pixel, const vec2 resolution) {
+?slice return rg_eye.lens.y;
+!slice ?frame rg_Frame frame = rg_frame(inputs);
+!slice ${statements}
+!slice vec2 screen = (2.0 * (pixel + rg_eye.jitter) - resolution) / resolution.y;
+!slice ${camera}${first_ray}
+!slice rg_Hit hit = rg_trace(${arguments}ray, max_steps);
+!slice return hit.t <= ray.end ? hit.t : ${far};
+}
+)";
+
 // Samples lie on a golden-ratio lattice, which is even for any count and has its mean at the pixel's centre.
 constexpr std::string_view pixel_function = R"(
-vec3 rg_pixel(const rg_Inputs inputs, ${data}const vec2 pixel, const vec2 resolution) {
+vec3 rg_pixel(const rg_Inputs inputs, ${data}${eye}const vec2 pixel, const vec2 resolution) {
 ?frame rg_Frame frame = rg_frame(inputs);
   ${statements}
 ?several int rays = int(${samples});
@@ -37,13 +65,13 @@ vec3 rg_pixel(const rg_Inputs inputs, ${data}const vec2 pixel, const vec2 resolu
 ?several [[dont_unroll]] for (int turn = 0; turn < rays; ++turn) {
 ?several float place = float(turn) - 0.5 * float(rays - 1);
 ?several vec2 shift = vec2(place / float(rays), fract(0.618034 * place + 0.5) - 0.5);
+?several ?eye shift = fract(shift + rg_eye.jitter + 0.5) - 0.5;
 ?several vec2 screen = (2.0 * (pixel + shift) - resolution) / resolution.y;
-!several vec2 screen = (2.0 * pixel - resolution) / resolution.y;
+!several !eye vec2 screen = (2.0 * pixel - resolution) / resolution.y;
+!several ?eye vec2 screen = (2.0 * (pixel + rg_eye.jitter) - resolution) / resolution.y;
   ${camera}
 ?slice return rg_slice(rg_nearest(${arguments}${point}, ${far}), ${height}, ${height} / resolution.y);
-!slice rg_Ray ray = rg_Ray(${origin}, normalize(${direction}), 0.0, ${max_distance}, ${margin}, ${spread});
-!slice int max_steps = int(${max_steps});
-!slice ?inside ray.start = rg_leave_solid(${arguments}ray, max_steps);
+!slice ${first_ray}
 !slice !shaded rg_Hit hit = rg_trace(${arguments}ray, max_steps);
 ?steps float heat = 3.0 * sqrt(min(hit.steps / float(max_steps), 1.0));
 ?steps return clamp(vec3(heat, heat - 1.0, heat - 2.0), 0.0, 1.0);
@@ -67,8 +95,10 @@ class PictureWriter {
   PictureWriter(Module& module, const Scene& scene, Fill context)
       : module_(module), scene_(scene), with_(std::move(context)) {}
 
-  void write(const Plan& plan, View view) {
-    with_.insert({{"inside", flag(plan.camera_may_be_inside)},
+  void write(const Plan& plan, const GraphOptions& options) {
+    const View view = options.view;
+    with_.insert({{"inside", flag(plan.camera_may_be_inside || options.free_camera)},
+                  {"eye", options.free_camera ? "const rg_Eye rg_eye, " : ""},
                   {"shaded", flag(view == View::shaded)},
                   {"depth", flag(view == View::depth)},
                   {"normal", flag(view == View::normal)},
@@ -80,10 +110,14 @@ class PictureWriter {
       add_radiance(module_, scene_, with_);
     }
     if (view == View::slice) module_.add(std::string(slice_function));
-    add_pixel(view);
+    add_pixel(view, options.free_camera ? add_eye() : scene_.camera);
+    if (options.free_camera) module_.add(fill(depth_function, with_));
     module_.comments.insert({
         {"rg_tone", "Presses bright colours into the display's range."},
         {"rg_slice", "Bands of equal distance: warm inside, cool outside, and white on the surface."},
+        {"rg_Eye", "The host's camera, and how far from each pixel's centre its ray passes."},
+        {"rg_own_camera", "One of the vectors of the graph's camera, in the order of rg_Eye."},
+        {"rg_eye_depth", "How far along a pixel's ray the surface is."},
         {"rg_pixel", "The display colour at a pixel's centre, counted from the bottom left."},
     });
   }
@@ -98,8 +132,27 @@ class PictureWriter {
     module_.add(fill(tone_function, curves));
   }
 
-  void add_pixel(View view) {
-    const Camera& camera = scene_.camera;
+  /// Gives the camera that the host supplies.
+  Camera add_eye() {
+    const Camera& own = scene_.camera;
+    Block block(module_);
+    Fill with = with_;
+    spell(with, block,
+          {{"position", own.position},
+           {"forward", own.forward},
+           {"right", own.right},
+           {"up", own.up},
+           {"lens", build(Op::construct, own.half_height, own.target_distance, own.is_orthographic)}});
+    with["statements"] = block.take();
+    module_.add(fill(eye_functions, with));
+    const auto field = [&](const std::string& name) {
+      return own.position->owner->symbol("rg_eye." + name, 3, uses::input);
+    };
+    const Value lens = field("lens");
+    return {field("position"), field("forward"), field("right"), field("up"), lens[0], lens[1], lens[2]};
+  }
+
+  void add_pixel(View view, const Camera& camera) {
     const March& march = scene_.march;
     Values& values = *camera.position->owner;
     Block block(module_);
@@ -118,13 +171,18 @@ class PictureWriter {
             {{"point", camera.position + (camera.forward + aside) * camera.target_distance},
              {"height", max(height, 1e-18)}});
     } else {
+      // A camera that backs away still sees all that the graph's own does.
+      const Value backing = camera.position == scene_.camera.position
+                                ? values.constant(0)
+                                : length(camera.position - scene_.camera.position);
       spell(with_, block,
             {{"origin", select(is_parallel, camera.position + aside * camera.target_distance, camera.position)},
              {"direction", select(is_parallel, camera.forward, camera.forward + aside)},
-             {"max_distance", march.max_distance},
+             {"max_distance", march.max_distance + backing},
              {"margin", select(is_parallel, max(march.min_distance, march.precision * height), march.min_distance)},
              {"spread", select(is_parallel, 0, march.precision)},
              {"max_steps", march.max_steps + 0.5}});
+      with_["first_ray"] = fill(first_ray, with_);
     }
     with_["camera"] = block.take();
     module_.add(fill(pixel_function, with_));
@@ -137,8 +195,9 @@ class PictureWriter {
 
 }  // namespace
 
-void add_picture(Module& module, const Scene& scene, const Plan& plan, View view, const Fill& context) {
-  PictureWriter(module, scene, context).write(plan, view);
+void add_picture(Module& module, const Scene& scene, const Plan& plan, const GraphOptions& options,
+                 const Fill& context) {
+  PictureWriter(module, scene, context).write(plan, options);
 }
 
 }  // namespace raygraph

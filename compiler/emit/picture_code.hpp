@@ -7,6 +7,7 @@
 namespace raygraph {
 
 /// Defines `rg_pixel`, after `rg_shade`: the camera's rays, their bounces, and how their light is displayed.
-void add_picture(Module& module, const Scene& scene, const Plan& plan, View view, const Fill& context);
+void add_picture(Module& module, const Scene& scene, const Plan& plan, const GraphOptions& options,
+                 const Fill& context);
 
 }  // namespace raygraph

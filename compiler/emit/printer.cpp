@@ -67,13 +67,17 @@ std::string literal(double number) {
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
+std::string Module::sampler_parameter(const std::string& sampler) const {
+  return (samplers_3d.contains(sampler) ? "sampler3D " : "sampler2D ") + sampler;
+}
+
 std::vector<std::string> Module::context(const Function& function, bool with_types) const {
   Uses all = 0;
   for (const Value result : function.roots()) all |= result->uses;
   std::vector<std::string> parts;
   if ((all & uses::frame) != 0) parts.emplace_back(with_types ? "const rg_Frame frame" : "frame");
   for (const std::string& sampler : samplers) {
-    if ((all & uses::data) != 0) parts.push_back((with_types ? "sampler2D " : "") + sampler);
+    if ((all & uses::data) != 0) parts.push_back(with_types ? sampler_parameter(sampler) : sampler);
   }
   if ((all & uses::object_point) != 0) parts.emplace_back(with_types ? "const vec3 object_p" : "object_p");
   return parts;

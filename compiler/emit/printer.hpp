@@ -29,6 +29,8 @@ class Module {
 
   /// The parameters or arguments that stand for what a function reads besides its own.
   [[nodiscard]] std::vector<std::string> context(const Function& function, bool with_types) const;
+  /// One of `samplers`, with its type.
+  [[nodiscard]] std::string sampler_parameter(const std::string& sampler) const;
   /// Defines a function unless that is done, and gives its name.
   const std::string& require(const Function& function);
   void add(const std::string& declarations) { text += declarations; }
@@ -41,6 +43,7 @@ class Module {
   std::string text;
   std::vector<SurfaceField> surface_fields;
   std::vector<std::string> samplers;  ///< `data` if there is any, then the images. They travel together.
+  std::set<std::string> samplers_3d;
   double most_inlined_calls = 0;
   std::map<std::string, std::string> comments;
   std::map<const Function*, std::string> mask_types;  ///< For external functions that take a mask.

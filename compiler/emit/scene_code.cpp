@@ -5,6 +5,7 @@
 #include "compiler/emit/cluster_code.hpp"
 #include "compiler/emit/effects/effects.hpp"
 #include "compiler/emit/group_code.hpp"
+#include "compiler/emit/image_code.hpp"
 #include "compiler/emit/light_code.hpp"
 #include "compiler/emit/material_code.hpp"
 #include "compiler/emit/picture_code.hpp"
@@ -106,14 +107,17 @@ class SceneWriter {
     const bool has_frame = reads_frame(graph) || !scene.effects.empty();
     module_.surface_fields = values_.surface_fields;
     if (!plan.data.empty()) module_.samplers.emplace_back("data");
-    for (const ImageUse& image : values_.images) module_.samplers.push_back(image.identifier);
+    for (const ImageUse& image : values_.images) {
+      module_.samplers.push_back(image.identifier);
+      if (image.is_3d) module_.samplers_3d.insert(image.identifier);
+    }
     context_ = {{"parameters", has_frame ? "const rg_Frame frame, " : ""},
                 {"arguments", has_frame ? "frame, " : ""},
                 {"frame", flag(has_frame)},
                 {"data", ""},
                 {"far", literal(far_away)}};
     for (const std::string& sampler : module_.samplers) {
-      context_["data"] += fmt::format("sampler2D {}, ", sampler);
+      context_["data"] += module_.sampler_parameter(sampler) + ", ";
       context_["arguments"] += sampler + ", ";
     }
     context_["parameters"] += context_["data"];
@@ -123,13 +127,14 @@ class SceneWriter {
     context_.merge(effect_flags(scene_, options));
     add_frame();
     add_ray_library(module_, scene_.march.fineness);
+    add_slice_readers(module_, values_.images);
     for (const Cluster& cluster : plan_.clusters) add_cluster_helpers(module_, cluster, context_);
     for (const Group& group : plan_.groups) add_group(module_, group, context_);
     add_queries();
     add_effects(module_, scene_, plan_, context_);
     add_materials(module_);
     add_lights(module_, scene_, context_);
-    add_picture(module_, scene_, plan_, options.view, context_);
+    add_picture(module_, scene_, plan_, options, context_);
     module_.add(fill(distance_function, context_));
     module_.comments.insert({
         {"rg_Inputs", "What the host supplies."},

@@ -103,16 +103,20 @@ std::string to_hlsl(const Spirv& module) {
   return compiler.compile();
 }
 
-std::string to_msl(const Spirv& module, const std::string& entry) {
+std::string to_msl(const Spirv& module, const std::string& entry, const std::set<std::string>& filtered) {
   Readable<spirv_cross::CompilerMSL> compiler(module);
   auto options = compiler.get_msl_options();
   options.set_msl_version(2, 0);
   options.enable_decoration_binding = true;
   compiler.set_msl_options(options);
   compiler.rename_entry_point("main", entry, compiler.get_execution_model());
-  // Texels are only fetched, so the renderer should not have to bind a sampler.
+  // Samplers are stated in the source, so that the renderer binds none.
+  spirv_cross::MSLConstexprSampler linear;
+  linear.min_filter = linear.mag_filter = spirv_cross::MSL_SAMPLER_FILTER_LINEAR;
+  linear.s_address = linear.t_address = linear.r_address = spirv_cross::MSL_SAMPLER_ADDRESS_REPEAT;
   for (const auto& texture : compiler.get_shader_resources().sampled_images) {
-    compiler.remap_constexpr_sampler(texture.id, {});
+    compiler.remap_constexpr_sampler(texture.id,
+                                     filtered.contains(texture.name) ? linear : spirv_cross::MSLConstexprSampler{});
   }
   return compiler.compile();
 }

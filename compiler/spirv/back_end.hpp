@@ -2,6 +2,7 @@
 // its binding where the language can state one. Each function throws if the language cannot express the module.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "compiler/spirv/module.hpp"
@@ -18,6 +19,6 @@ std::string to_essl(const Spirv& module);
 std::string to_hlsl(const Spirv& module);
 
 /// MSL 2.0, which reserves the name `main`.
-std::string to_msl(const Spirv& module, const std::string& entry);
+std::string to_msl(const Spirv& module, const std::string& entry, const std::set<std::string>& filtered = {});
 
 }  // namespace raygraph

@@ -18,7 +18,13 @@ std::string entry_name(const StageCode& code) {
 
 ShaderFile write_msl(const StageCode& code) {
   const std::string entry = entry_name(code);
-  return {source_file(code, to_msl(code.module, entry), "Metal 2.0", {"buffer {}", "texture {}", "texture {}"}), entry};
+  std::set<std::string> filtered;
+  for (const Texture& texture : code.manifest.textures) {
+    if (!texture.sampler.empty()) filtered.insert(texture.identifier);
+  }
+  return {
+      source_file(code, to_msl(code.module, entry, filtered), "Metal 2.0", {"buffer {}", "texture {}", "texture {}"}),
+      entry};
 }
 
 }  // namespace

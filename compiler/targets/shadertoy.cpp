@@ -1,6 +1,7 @@
 // The target `shadertoy`: the core in ESSL under a `mainImage`.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "compiler/spirv/back_end.hpp"
@@ -28,6 +29,8 @@ std::string default_constant(const Parameter& parameter) {
 
 std::string main_image(const Manifest& manifest) {
   std::string parameters;
+  if (std::ranges::count(manifest.uniforms, "frame", &Uniform::role) > 0)
+    parameters = "    inputs.frame_number = float(iFrame);\n";
   for (const Parameter& parameter : manifest.parameters) {
     if (parameter.components == 0) continue;
     parameters += fmt::format("    inputs.{} = {};\n", parameter.identifier, default_constant(parameter));

@@ -18,12 +18,15 @@ std::string meaning(const Uniform& uniform, const Manifest& manifest) {
   for (const Parameter& parameter : manifest.parameters) {
     if (parameter.name == uniform.parameter) return fmt::format("default {}", fmt::join(parameter.default_value, ", "));
   }
-  return "the frame's number";
+  return uniform.role == "frame" ? "the frame's number" : "the host's " + uniform.role;
 }
 
 std::string meaning(const Texture& texture) {
-  if (texture.role == "image") {
-    return fmt::format("the image {}, with its top row first, no filter and no sRGB decoding", texture.file);
+  if (texture.is_image()) {
+    const std::string slices =
+        texture.is_3d() ? fmt::format("a 3D texture of the {} tiles of ", fmt::join(texture.tiles, " x ")) : "";
+    return fmt::format("{}the image {}, with its top row first, {} and no sRGB decoding", slices, texture.file,
+                       texture.sampler.empty() ? "no filter" : "a linear filter that repeats");
   }
   if (texture.file.empty()) return "an unfiltered RGBA32F texture of the output's size";
   return fmt::format("an unfiltered RGBA32F texture of {} x {} texels from {}", texture.width, texture.height,
@@ -46,6 +49,8 @@ std::string usage_comment(const StageCode& code, const BindingSyntax& syntax) {
     text += comment_line(
         fmt::format("Row 0 is the picture's {}. Colours are already encoded: use a target that is not sRGB.",
                     code.origin == Origin::top_left ? "top" : "bottom"));
+  } else if (manifest.program == Program::frame) {
+    text += comment_line("It writes linear colour, and the depth in alpha: use a float target.");
   } else {
     text += comment_line("Red is the distance from the point in the same texel of the points texture.");
   }

@@ -1,6 +1,6 @@
 #include "compiler/targets/wrapper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -30,6 +30,19 @@ float rg_loops_completed(const float width) {
   [[dont_unroll]] while (turns < 3.0 * sign(width)) turns += 1.0;
   return step(3.0, turns);
 }
+)";
+
+constexpr std::string_view frame_call = R"(
+  vec3 result;
+  float depth = 1.0;
+  if ({query} > 0.0) {{
+    result = rg_own_camera({scene}, int(pixel.x));
+  }} else {{
+    rg_Eye eye = rg_Eye({eye});
+    vec3 shown = max(rg_pixel({scene}, eye, pixel, rg_uniforms.resolution), 0.0);
+    result = mix(pow((shown + 0.055) / 1.055, vec3(2.4)), shown / 12.92, lessThan(shown, vec3(0.04045)));
+    depth = max(rg_eye_depth({scene}, eye, pixel, rg_uniforms.resolution), 1e-30);
+  }}
 )";
 
 // Each is declared before the file's text, so that the file's macros cannot reach the wrapper.
@@ -93,8 +106,23 @@ const Texture& add_image(Bundle& bundle, const Core::Image& image, int number) {
   const ImageHeader header = read_image_header(image.bytes).value_or(ImageHeader{});
   const std::string file = fmt::format("{}.texture{}.{}", bundle.manifest.name, number, header.ending);
   bundle.files[file] = image.bytes;
-  return bundle.manifest.textures.emplace_back(Texture{fmt::format("rg_texture{}", number), "image", file, header.width,
-                                                       header.height, first_texture_binding + number, image.parameter});
+  return bundle.manifest.textures.emplace_back(
+      Texture{fmt::format("rg_texture{}", number), image.is_3d ? "image_3d" : "image", file, header.width,
+              header.height, first_texture_binding + number, image.parameter, image.tiles, image.tiles_parameter,
+              image.is_filtered ? "linear_repeat" : ""});
+}
+
+/// Adds a frame program's uniforms, and gives the end of its body.
+std::string add_frame_program(Manifest& manifest, const std::string& scene) {
+  std::string eye;
+  const auto add = [&](std::string_view role, int components) {
+    add_uniform(manifest, {.identifier = std::string(role), .role = std::string(role), .components = components});
+    return "rg_uniforms." + manifest.uniforms.back().identifier;
+  };
+  for (const std::string_view role : camera_roles) eye += add(role, 3) + ", ";
+  eye += add("jitter", 2);
+  return fmt::format(frame_call, fmt::arg("scene", scene), fmt::arg("eye", eye),
+                     fmt::arg("query", add("camera_query", 1)));
 }
 
 std::string resource_declarations(const Manifest& manifest) {
@@ -104,7 +132,8 @@ std::string resource_declarations(const Manifest& manifest) {
   }
   glsl += "} rg_uniforms;\n";
   for (const Texture& texture : manifest.textures) {
-    glsl += fmt::format("layout(binding = {}) uniform sampler2D {};\n", texture.binding, texture.identifier);
+    glsl += fmt::format("layout(binding = {}) uniform sampler{}D {};\n", texture.binding, texture.is_3d() ? 3 : 2,
+                        texture.identifier);
   }
   if (!manifest.image) return glsl + "layout(location = 0) out vec4 rg_output;\n";
   return glsl + fmt::format(
@@ -123,11 +152,12 @@ std::string entry_point(const Manifest& manifest, std::string_view body) {
         "  ivec2 texel = ivec2(gl_GlobalInvocationID.xy);\n"
         "  if (any(greaterThanEqual(vec2(texel), rg_uniforms.resolution))) return;\n";
   }
-  if (manifest.program == Program::picture) {
+  if (manifest.program != Program::distance) {
     centre = fmt::format("{}({}, rg_uniforms.resolution.y)", flip_function, centre);
   }
   glsl += fmt::format("  vec2 pixel = {};\n{}", centre, body);
-  const std::string_view output = "vec4(result, rg_loops_completed(rg_uniforms.resolution.x))";
+  const std::string output = fmt::format("vec4(result, {}rg_loops_completed(rg_uniforms.resolution.x))",
+                                         manifest.program == Program::frame ? "depth * " : "");
   if (manifest.image)
     return glsl + fmt::format("  imageStore({}, texel, {});\n}}\n", manifest.image->identifier, output);
   return glsl + fmt::format("  rg_output = {};\n}}\n", output);
@@ -175,6 +205,9 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
   }
   if (program == Program::picture) {
     body += fmt::format("  vec3 result = rg_pixel({}, pixel, rg_uniforms.resolution);\n", scene);
+  } else if (program == Program::frame) {
+    manifest.is_animated = core.is_animated;
+    body += add_frame_program(manifest, scene);
   } else {
     manifest.textures.push_back({.identifier = "rg_points", .role = "points", .binding = points_binding});
     body += "  vec3 p = texelFetch(rg_points, ivec2(pixel), 0).xyz;\n";

@@ -113,8 +113,19 @@ struct SurfaceField {
 };
 
 struct ImageUse {
-  std::string identifier;  ///< Of its `sampler2D`.
-  double steepest = 0;     ///< The most that a channel changes across the whole width or height, at its steepest.
+  std::string identifier;     ///< Of its sampler.
+  double steepest = 0;        ///< The most that a channel changes across the whole width or height, at its steepest.
+  bool is_read_flat = false;  ///< By `sample` or `extent`.
+
+  /// One node's reading of the image as slices.
+  struct Slicing {
+    Function* function = nullptr;  ///< It gets its source once all of the image's uses are known.
+    Value tiles;
+    bool repeats = false;
+  };
+  std::vector<Slicing> slicings;
+  bool is_3d = false;
+  bool is_filtered = false;  ///< By the sampler.
 };
 
 class Values {

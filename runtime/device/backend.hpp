@@ -11,7 +11,18 @@
 
 namespace raygraph {
 
-enum class TexelFormat { rgba8, rgba32f };
+enum class TexelFormat { rgba8, rgba16f, rgba32f };
+
+/// A texture that names a sampler has half floats, since every device can filter those.
+inline TexelFormat format_of(const Texture& texture) {
+  return texture.sampler.empty() ? TexelFormat::rgba32f : TexelFormat::rgba16f;
+}
+
+struct Texels {
+  Size size;
+  std::span<const std::byte> bytes;
+  int slices = 1;  ///< Of a 3D texture.
+};
 
 /// The work groups of a compute shader that cover a picture.
 inline std::array<std::uint32_t, 2> group_count(Size size, const OutputImage& image) {
@@ -37,8 +48,8 @@ class Pipeline {
  public:
   virtual ~Pipeline() = default;
 
-  /// Replaces the manifest's texture of that index with RGBA32F texels.
-  virtual void upload(std::size_t texture, Size size, std::span<const std::byte> texels) = 0;
+  /// Replaces the manifest's texture of that index with texels in its `format_of`.
+  virtual void upload(std::size_t texture, const Texels& texels) = 0;
   virtual void run(Size size, std::span<const std::byte> uniforms) = 0;
   /// The device's own measure of the last run.
   virtual double elapsed_ms() = 0;

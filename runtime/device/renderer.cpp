@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
-#include "compiler/bundle/image.hpp"
 #include "runtime/device/backend.hpp"
+#include "runtime/device/textures.hpp"
 #include "runtime/device/uniforms.hpp"
 
 namespace raygraph {
 namespace {
 
-using Texel = std::array<float, 4>;
+using Texel = LinearFrame::Texel;
 
 constexpr std::uint32_t max_block_size = 65536;
 constexpr std::size_t points_per_row = 1024;
@@ -46,12 +47,6 @@ PipelineSource pipeline_source(const Bundle& bundle, Api api, Stage stage) {
   return source;
 }
 
-void require_fit(Size size, const DeviceInfo& device) {
-  if (std::min(size.width, size.height) >= 1 && std::max(size.width, size.height) <= device.max_side) return;
-  throw DeviceError(fmt::format("{} takes sizes from 1 to {} a side, not {}x{}", device.name, device.max_side,
-                                size.width, size.height));
-}
-
 void require_complete(std::size_t unfinished, std::size_t all, std::string_view unit, const DeviceInfo& device) {
   if (unfinished == 0) return;
   if (device.is_gpu)
@@ -61,35 +56,15 @@ void require_complete(std::size_t unfinished, std::size_t all, std::string_view 
                   unfinished, all, unit));
 }
 
-void upload_data(Pipeline& pipeline, std::size_t index, const Texture& texture, std::string_view texels,
-                 const DeviceInfo& device) {
-  const Size size{texture.width, texture.height};
-  if (texels.size() != size.area() * sizeof(Texel)) {
-    throw BundleError(fmt::format("{} does not hold {}x{} texels", texture.file, size.width, size.height));
-  }
-  require_fit(size, device);
-  pipeline.upload(index, size, std::as_bytes(std::span(texels)));
-}
-
-/// The file's own size counts, so that another picture can be put in its place.
-void upload_image(Pipeline& pipeline, std::size_t index, const Texture& texture, std::string_view bytes,
-                  const DeviceInfo& device) {
-  const std::optional<DecodedImage> image = decode_image(bytes);
-  if (!image) {
-    throw BundleError(
-        fmt::format("{} is not a PNG or JPEG file of at most {} pixels a side", texture.file, max_image_side));
-  }
-  const Size size{image->width, image->height};
-  require_fit(size, device);
-  pipeline.upload(index, size, std::as_bytes(std::span(image->rgba)));
-}
-
-void flip_rows(Picture& picture) {
-  const std::ptrdiff_t row = std::ptrdiff_t{picture.size.width} * Picture::channels;
-  for (auto top = picture.rgba.begin(), bottom = picture.rgba.end() - row; top < bottom; top += row, bottom -= row) {
+template <typename T>
+void flip_rows(std::vector<T>& items, int height) {
+  const std::ptrdiff_t row = std::ssize(items) / height;
+  for (auto top = items.begin(), bottom = items.end() - row; top < bottom; top += row, bottom -= row) {
     std::swap_ranges(top, top + row, bottom);
   }
 }
+
+std::string image_name(const std::string& parameter) { return fmt::format(R"(the image of "{}")", parameter); }
 
 }  // namespace
 
@@ -99,10 +74,13 @@ Renderer::Renderer(Backend& backend, const Bundle& bundle, Stage stage)
   origin_ = source.shaders.back().shader.origin;
   pipeline_ = backend.create_pipeline(source);
   for (std::size_t index = 0; index < manifest_.textures.size(); ++index) {
-    const Texture& texture = manifest_.textures[index];
+    Texture& texture = manifest_.textures[index];
     if (texture.role == "points" && manifest_.program == Program::distance) continue;
-    const auto upload = texture.role == "image" ? upload_image : upload_data;
-    upload(*pipeline_, index, texture, file_of(bundle, texture.file), device_);
+    if (texture.is_image()) {
+      texture = upload_image(*pipeline_, index, texture, file_of(bundle, texture.file), device_);
+    } else {
+      upload_data(*pipeline_, index, texture, file_of(bundle, texture.file), device_);
+    }
   }
 }
 
@@ -110,9 +88,32 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
+void Renderer::set_image(const std::string& parameter, std::string_view file, const std::vector<int>& tiles) {
+  if (find_parameter(manifest_, parameter).components != 0)
+    throw BundleError(fmt::format(R"(parameter "{}" is no texture)", parameter));
+  const auto texture = std::ranges::find(manifest_.textures, parameter, &Texture::parameter);
+  if (texture == manifest_.textures.end()) return;  // Nothing reads it.
+  Texture replacement = *texture;
+  replacement.file = image_name(parameter);
+  if (!tiles.empty() && tiles != texture->tiles) {
+    if (!texture->is_3d())
+      throw BundleError(fmt::format(R"(parameter "{}" is no 3D texture, so the graph sets its tiles)", parameter));
+    replacement.tiles = tiles;
+  }
+  *texture = upload_image(*pipeline_, static_cast<std::size_t>(texture - manifest_.textures.begin()), replacement, file,
+                          device_);
+}
+
 void Renderer::run(Size size, const Inputs& inputs) {
   require_fit(size, device_);
   const std::vector<float> uniforms = pack_uniforms(manifest_, size, inputs);
+  for (const Texture& sheet : manifest_.textures) {
+    if (sheet.tiles_parameter.empty()) continue;
+    const Parameter& parameter = find_parameter(manifest_, sheet.tiles_parameter);
+    std::vector<float> tiles = parameter_value(parameter, inputs);
+    for (float& count : tiles) count = std::max(parameter.kind == "integer" ? std::floor(count + 0.5F) : count, 1.0F);
+    if (!tiles.empty()) require_tiles(sheet, sheet.file, tiles.front(), tiles.back());
+  }
   last_size_ = {};
   pipeline_->run(size, std::as_bytes(std::span(uniforms)));
 }
@@ -146,8 +147,34 @@ Picture Renderer::last_picture() {
     if (picture.rgba[alpha] == 0) ++unfinished;
   }
   require_complete(unfinished, last_size_.area(), "pixels", device_);
-  if (origin_ == Origin::bottom_left) flip_rows(picture);
+  if (origin_ == Origin::bottom_left) flip_rows(picture.rgba, last_size_.height);
   return picture;
+}
+
+std::vector<Texel> Renderer::run_frame(Size size, const Inputs& inputs) {
+  if (manifest_.program != Program::frame) throw BundleError(manifest_.name + " is not a frame program");
+  run(size, inputs);
+  std::vector<Texel> texels(size.area());
+  pipeline_->read(std::as_writable_bytes(std::span(texels)));
+  const auto unfinished = std::ranges::count(texels, 0.0F, [](const Texel& texel) { return texel[3]; });
+  require_complete(static_cast<std::size_t>(unfinished), texels.size(), "pixels", device_);
+  if (origin_ == Origin::bottom_left) flip_rows(texels, size.height);
+  return texels;
+}
+
+Viewpoint Renderer::own_camera(Inputs inputs) {
+  inputs.camera.reset();
+  const std::vector<Texel> texels = run_frame({camera_roles.size(), 1}, inputs);
+  const auto vector = [&](std::size_t i) { return Point{texels[i][0], texels[i][1], texels[i][2]}; };
+  const Point lens = vector(4);
+  return {vector(0), vector(1), vector(2), vector(3), lens[0], lens[1], lens[2] != 0};
+}
+
+LinearFrame Renderer::draw_frame(Size size, const Inputs& inputs) {
+  const Viewpoint camera = inputs.camera ? *inputs.camera : own_camera(inputs);
+  Inputs with_camera = inputs;
+  with_camera.camera = camera;
+  return {size, camera, inputs.jitter, run_frame(size, with_camera)};
 }
 
 std::vector<float> Renderer::distances(std::span<const Point> points, const Inputs& inputs) {
@@ -163,8 +190,8 @@ std::vector<float> Renderer::distances(std::span<const Point> points, const Inpu
     const Size size{static_cast<int>(width), static_cast<int>((batch.size() + width - 1) / width)};
     std::vector<Texel> texels(size.area());
     std::ranges::transform(batch, texels.begin(), [](const Point& p) { return Texel{p[0], p[1], p[2], 0}; });
-    pipeline_->upload(static_cast<std::size_t>(texture - manifest_.textures.begin()), size,
-                      std::as_bytes(std::span(texels)));
+    pipeline_->upload(static_cast<std::size_t>(texture - manifest_.textures.begin()),
+                      {size, std::as_bytes(std::span(texels))});
     run(size, inputs);
     pipeline_->read(std::as_writable_bytes(std::span(texels)));
     for (const Texel& texel : std::span(texels).first(batch.size())) {

@@ -10,6 +10,34 @@ namespace {
 
 constexpr double shadertoy_frames_per_second = 60;
 
+/// The vector for one of `camera_roles`.
+std::vector<float> camera_value(const Viewpoint& camera, std::size_t role) {
+  const Point lens = {camera.half_height, camera.target_distance, camera.is_orthographic ? 1.0F : 0.0F};
+  const Point vector = std::array{camera.position, camera.forward, camera.right, camera.up, lens}.at(role);
+  if (!std::ranges::all_of(vector, [](float number) { return std::isfinite(number); }))
+    throw BundleError(fmt::format("{} takes finite numbers", camera_roles.at(role)));
+  return {vector.begin(), vector.end()};
+}
+
+std::vector<float> uniform_value(const Manifest& manifest, const Uniform& uniform, Size size, const Inputs& inputs) {
+  const auto time = static_cast<float>(inputs.time);
+  if (uniform.role == "resolution") return {static_cast<float>(size.width), static_cast<float>(size.height), 1};
+  if (uniform.role == "time") return {time};
+  if (uniform.role == "time_residual") return {static_cast<float>(inputs.time - time)};
+  if (const auto* role = std::ranges::find(camera_roles, uniform.role); role != camera_roles.end())
+    return camera_value(inputs.camera.value_or(Viewpoint{}), static_cast<std::size_t>(role - camera_roles.begin()));
+  if (uniform.role == "camera_query") return {inputs.camera ? 0.0F : 1.0F};
+  if (uniform.role == "jitter") return {inputs.jitter.begin(), inputs.jitter.end()};
+  if (uniform.role == "frame") {
+    if (inputs.frame) return {static_cast<float>(*inputs.frame)};
+    return {static_cast<float>(std::floor(std::clamp(inputs.time * shadertoy_frames_per_second, 0.0, 1e9)))};
+  }
+  if (uniform.role == "parameter") return parameter_value(find_parameter(manifest, uniform.parameter), inputs);
+  throw BundleError(fmt::format(R"(uniform {} has the unknown role "{}")", uniform.identifier, uniform.role));
+}
+
+}  // namespace
+
 const Parameter& find_parameter(const Manifest& manifest, const std::string& name) {
   const auto found = std::ranges::find(manifest.parameters, name, &Parameter::name);
   if (found == manifest.parameters.end()) {
@@ -33,20 +61,6 @@ std::vector<float> parameter_value(const Parameter& parameter, const Inputs& inp
   }
   return value;
 }
-
-std::vector<float> uniform_value(const Manifest& manifest, const Uniform& uniform, Size size, const Inputs& inputs) {
-  const auto time = static_cast<float>(inputs.time);
-  if (uniform.role == "resolution") return {static_cast<float>(size.width), static_cast<float>(size.height), 1};
-  if (uniform.role == "time") return {time};
-  if (uniform.role == "time_residual") return {static_cast<float>(inputs.time - time)};
-  if (uniform.role == "frame") {
-    return {static_cast<float>(std::floor(std::clamp(inputs.time * shadertoy_frames_per_second, 0.0, 1e9)))};
-  }
-  if (uniform.role == "parameter") return parameter_value(find_parameter(manifest, uniform.parameter), inputs);
-  throw BundleError(fmt::format(R"(uniform {} has the unknown role "{}")", uniform.identifier, uniform.role));
-}
-
-}  // namespace
 
 std::vector<float> pack_uniforms(const Manifest& manifest, Size size, const Inputs& inputs) {
   for (const auto& given : inputs.parameters) find_parameter(manifest, given.first);

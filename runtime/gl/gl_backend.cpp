@@ -12,10 +12,12 @@ DeviceInfo describe_current_context(Api api) {
   const bool is_software = std::ranges::any_of(std::array{"llvmpipe", "softpipe", "SwiftShader"},
                                                [&](const char* word) { return name.find(word) != std::string::npos; });
   GLint texture_side = 0;
+  GLint side_3d = 0;
   std::array<GLint, 2> viewport{};
   glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture_side);
+  glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &side_3d);
   glGetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
-  return {api, name, !is_software, std::min({texture_side, viewport[0], viewport[1], max_picture_side})};
+  return {api, name, !is_software, std::min({texture_side, viewport[0], viewport[1], max_picture_side}), side_3d};
 }
 
 class GlBackend final : public Backend {

@@ -34,16 +34,28 @@ GLenum shader_type(Stage stage) {
   return stage == Stage::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
 }
 
-GLenum internal_format(TexelFormat format) { return format == TexelFormat::rgba8 ? GL_RGBA8 : GL_RGBA32F; }
-GLenum component_type(TexelFormat format) { return format == TexelFormat::rgba8 ? GL_UNSIGNED_BYTE : GL_FLOAT; }
+GLenum internal_format(TexelFormat format) {
+  return format == TexelFormat::rgba8 ? GL_RGBA8 : format == TexelFormat::rgba16f ? GL_RGBA16F : GL_RGBA32F;
+}
+GLenum component_type(TexelFormat format) {
+  return format == TexelFormat::rgba8 ? GL_UNSIGNED_BYTE : format == TexelFormat::rgba16f ? GL_HALF_FLOAT : GL_FLOAT;
+}
+GLenum kind_of(const Texture& texture) { return texture.is_3d() ? GL_TEXTURE_3D : GL_TEXTURE_2D; }
 
-void define_texture(GLuint texture, Size size, TexelFormat format, const void* texels) {
-  glBindTexture(GL_TEXTURE_2D, texture);
-  // Without these the texture is incomplete, and even `texelFetch` reads zeros.
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-  glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internal_format(format)), size.width, size.height, 0, GL_RGBA,
-               component_type(format), texels);
+void define_texture(GLuint texture, GLenum kind, TexelFormat format, const Texels& texels) {
+  glBindTexture(kind, texture);
+  // Without these the texture is incomplete, and even `texelFetch` reads zeros. It repeats by default.
+  const GLint filter = format == TexelFormat::rgba16f ? GL_LINEAR : GL_NEAREST;
+  glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, filter);
+  glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, filter);
+  const auto stored = static_cast<GLint>(internal_format(format));
+  const auto [width, height] = texels.size;
+  if (kind == GL_TEXTURE_3D) {
+    glTexImage3D(kind, 0, stored, width, height, texels.slices, 0, GL_RGBA, component_type(format),
+                 texels.bytes.data());
+  } else {
+    glTexImage2D(kind, 0, stored, width, height, 0, GL_RGBA, component_type(format), texels.bytes.data());
+  }
   check_errors("make a texture");
 }
 
@@ -92,6 +104,7 @@ class GlPipeline final : public Pipeline, private GlObjects {
  public:
   GlPipeline(std::shared_ptr<GlContext> owner, const PipelineSource& source)
       : GlObjects(std::move(owner), source.manifest.textures.size()),
+        slots_(source.manifest.textures),
         stage_(source.stage),
         format_(source.format),
         image_(source.image),
@@ -106,9 +119,9 @@ class GlPipeline final : public Pipeline, private GlObjects {
     check_errors("load a program");
   }
 
-  void upload(std::size_t texture, Size size, std::span<const std::byte> texels) override {
+  void upload(std::size_t texture, const Texels& texels) override {
     activate();
-    define_texture(textures[texture], size, TexelFormat::rgba32f, texels.data());
+    define_texture(textures[texture], kind_of(slots_[texture]), format_of(slots_[texture]), texels);
   }
 
   void run(Size size, std::span<const std::byte> uniforms) override {
@@ -170,7 +183,7 @@ class GlPipeline final : public Pipeline, private GlObjects {
 
   void resize(Size size) {
     size_ = {};
-    define_texture(target, size, format_, nullptr);
+    define_texture(target, GL_TEXTURE_2D, format_, {size});
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -188,10 +201,9 @@ class GlPipeline final : public Pipeline, private GlObjects {
       glBufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(uniforms.size()), uniforms.data(), GL_STATIC_DRAW);
       uniforms_.assign(uniforms.begin(), uniforms.end());
     }
-    GLenum unit = GL_TEXTURE0;
-    for (const GLuint texture : textures) {
-      glActiveTexture(unit++);
-      glBindTexture(GL_TEXTURE_2D, texture);
+    for (GLenum unit = 0; unit < textures.size(); ++unit) {
+      glActiveTexture(GL_TEXTURE0 + unit);
+      glBindTexture(kind_of(slots_[unit]), textures[unit]);
     }
     if (stage_ == Stage::compute) {
       glBindImageTexture(0, target, 0, GL_FALSE, 0, GL_WRITE_ONLY, internal_format(format_));
@@ -202,6 +214,7 @@ class GlPipeline final : public Pipeline, private GlObjects {
     }
   }
 
+  std::vector<Texture> slots_;  ///< What each of `textures` is.
   Stage stage_;
   TexelFormat format_;
   OutputImage image_;

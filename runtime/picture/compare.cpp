@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -40,6 +41,15 @@ int count_visible_blocks(const std::vector<std::uint8_t>& differences, std::size
   return blocks;
 }
 
+double root_mean_square(const Picture& a, const Picture& b) {
+  double sum = 0;
+  for (std::size_t at = 0; at < a.rgba.size(); ++at) {
+    const int difference = at % Picture::channels == 3 ? 0 : a.rgba[at] - b.rgba[at];
+    sum += difference * difference;
+  }
+  return std::sqrt(sum / (3 * static_cast<double>(a.size.area())));
+}
+
 std::array<std::uint8_t, Picture::channels> difference_color(int difference, std::uint8_t brightness) {
   if (difference > large_difference) return {255, 0, 0, 255};
   if (difference > visible_difference) return {255, 255, 0, 255};
@@ -60,7 +70,8 @@ Difference compare(const Picture& a, const Picture& b) {
     if (difference > large_difference) ++large;
   }
   const auto count = static_cast<double>(differences.size());
-  return {sum / count, large / count, count_visible_blocks(differences, static_cast<std::size_t>(a.size.width))};
+  return {sum / count, large / count, count_visible_blocks(differences, static_cast<std::size_t>(a.size.width)),
+          root_mean_square(a, b)};
 }
 
 Picture difference_picture(const Picture& a, const Picture& b) {

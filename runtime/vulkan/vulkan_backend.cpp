@@ -125,7 +125,7 @@ void VulkanBackend::choose_physical_device() {
     const auto side = std::min<std::uint32_t>(
         {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight, max_picture_side});
     info_ = {Api::vulkan, properties.deviceName, properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU,
-             static_cast<int>(side)};
+             static_cast<int>(side), static_cast<int>(limits.maxImageDimension3D)};
   }
   if (physical_device_ == VK_NULL_HANDLE) throw DeviceError(no_driver);
 }

@@ -30,6 +30,13 @@ std::vector<VkDescriptorSetLayoutBinding> bindings_of(const PipelineSource& sour
   return bindings;
 }
 
+/// It repeats.
+Owned<VkSampler> make_sampler(const VulkanBackend& backend, VkFilter filter) {
+  return backend.make(vkCreateSampler, vkDestroySampler,
+                      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .magFilter = filter, .minFilter = filter},
+                      "make a sampler");
+}
+
 class VulkanPipeline final : public Pipeline {
  public:
   VulkanPipeline(std::shared_ptr<const VulkanBackend> backend, const PipelineSource& source)
@@ -40,8 +47,9 @@ class VulkanPipeline final : public Pipeline {
         image_(source.image),
         bindings_(bindings_of(source)),
         uniform_buffer_(make_uniform_buffer(*backend_, source.manifest.block_size)),
-        sampler_(backend_->make(vkCreateSampler, vkDestroySampler, {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO},
-                                "make a sampler")),
+        nearest_(make_sampler(*backend_, VK_FILTER_NEAREST)),
+        linear_(make_sampler(*backend_, VK_FILTER_LINEAR)),
+        slots_(source.manifest.textures),
         textures_(source.manifest.textures.size()) {
     create_descriptors();
     const VkDescriptorBufferInfo block{uniform_buffer_.handle.get(), 0, VK_WHOLE_SIZE};
@@ -56,10 +64,10 @@ class VulkanPipeline final : public Pipeline {
     }
   }
 
-  void upload(std::size_t texture, Size size, std::span<const std::byte> texels) override {
-    textures_[texture] = make_texture(*backend_, size, texels);
-    const VkDescriptorImageInfo image{sampler_.get(), textures_[texture].view.get(),
-                                      VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+  void upload(std::size_t texture, const Texels& texels) override {
+    textures_[texture] = make_texture(*backend_, slots_[texture], texels);
+    const VkDescriptorImageInfo image{(slots_[texture].sampler.empty() ? nearest_ : linear_).get(),
+                                      textures_[texture].view.get(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     write_descriptor(bindings_[1 + texture], &image, nullptr);
   }
 
@@ -198,7 +206,9 @@ class VulkanPipeline final : public Pipeline {
   OutputImage image_;
   std::vector<VkDescriptorSetLayoutBinding> bindings_;
   VulkanBuffer uniform_buffer_;
-  Owned<VkSampler> sampler_;
+  Owned<VkSampler> nearest_;
+  Owned<VkSampler> linear_;
+  std::vector<Texture> slots_;  ///< What each of `textures_` is.
   std::vector<VulkanImage> textures_;
   Owned<VkDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout> layout_;

@@ -32,14 +32,16 @@ struct Staging {
   void* bytes = nullptr;
 };
 
-VkBufferImageCopy copy_region(Size size) {
+VkBufferImageCopy copy_region(Size size, int slices = 1) {
   const VkExtent2D extent = vulkan_extent(size);
-  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {extent.width, extent.height, 1}};
+  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+          .imageExtent = {extent.width, extent.height, static_cast<std::uint32_t>(slices)}};
 }
 
 }  // namespace
 
 VkFormat vulkan_format(TexelFormat format) {
+  if (format == TexelFormat::rgba16f) return VK_FORMAT_R16G16B16A16_SFLOAT;
   return format == TexelFormat::rgba8 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32G32B32A32_SFLOAT;
 }
 
@@ -52,13 +54,14 @@ VulkanBuffer make_uniform_buffer(const VulkanBackend& backend, std::size_t size)
                      VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
 }
 
-VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage) {
+VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage,
+                       std::optional<int> slices) {
   VulkanImage image{size};
   image.handle = backend.make(vkCreateImage, vkDestroyImage,
                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = VK_IMAGE_TYPE_2D,
+                               .imageType = slices ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                                .format = vulkan_format(format),
-                               .extent = copy_region(size).imageExtent,
+                               .extent = copy_region(size, slices.value_or(1)).imageExtent,
                                .mipLevels = 1,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -72,21 +75,22 @@ VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat form
   image.view = backend.make(vkCreateImageView, vkDestroyImageView,
                             {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                              .image = image.handle.get(),
-                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                             .viewType = slices ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D,
                              .format = vulkan_format(format),
                              .subresourceRange = whole_image},
                             "make an image view");
   return image;
 }
 
-VulkanImage make_texture(const VulkanBackend& backend, Size size, std::span<const std::byte> texels) {
+VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, const Texels& texels) {
   VulkanImage image =
-      make_image(backend, size, TexelFormat::rgba32f, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
-  const Staging staging(backend, texels.size());
-  std::memcpy(staging.bytes, texels.data(), texels.size());
+      make_image(backend, texels.size, format_of(texture), VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                 texture.is_3d() ? std::optional(texels.slices) : std::nullopt);
+  const Staging staging(backend, texels.bytes.size());
+  std::memcpy(staging.bytes, texels.bytes.data(), texels.bytes.size());
   backend.submit([&](VkCommandBuffer commands) {
     constexpr VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    const VkBufferImageCopy region = copy_region(size);
+    const VkBufferImageCopy region = copy_region(texels.size, texels.slices);
     full_barrier(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, filling);
     vkCmdCopyBufferToImage(commands, staging.buffer.handle.get(), image.handle.get(), filling, 1, &region);
     full_barrier(commands, image, filling, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);

@@ -24,10 +24,12 @@ VkExtent2D vulkan_extent(Size size);
 /// Device-local, to be filled by `vkCmdUpdateBuffer`.
 VulkanBuffer make_uniform_buffer(const VulkanBackend& backend, std::size_t size);
 
-VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage);
+/// With `slices`, a 3D image.
+VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage,
+                       std::optional<int> slices = {});
 
-/// An RGBA32F image in the layout for shaders to read.
-VulkanImage make_texture(const VulkanBackend& backend, Size size, std::span<const std::byte> texels);
+/// An image in the layout for shaders to read.
+VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, const Texels& texels);
 
 /// Leaves the image in the layout for transfers.
 void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageLayout layout,

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "raygraph/picture.hpp"
 
 #include <gmock/gmock.h>
@@ -27,6 +29,7 @@ TEST(Compare, TakesTheLargestColourChannelAndIgnoresAlpha) {
 
 TEST(Compare, ForgivesOneLevelAndCountsWhatIsOver24) {
   const Difference difference = from_black(greens(4, {0, 1, 2, 24, 25, 255, 1, 0}));
+  EXPECT_DOUBLE_EQ(difference.rms, std::sqrt((1 + 4 + 24 * 24 + 25 * 25 + 255 * 255 + 1) / 24.0));
   EXPECT_EQ(difference.mean, (1 + 23 + 24 + 254) / 8.0);
   EXPECT_EQ(difference.share_over_24, 2 / 8.0);
 }

@@ -11,14 +11,16 @@ using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::FieldsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
 
 TEST(Images, AreFilesOfTheBundleNamedByTheirNumber) {
   const Core core = image_core(2);
   const Bundle bundle = bundle_of(core, {"glsl"});
-  EXPECT_THAT(manifest_from_json(to_json(bundle.manifest)).textures,
-              ElementsAre(FieldsAre("rg_texture0", "image", "scene.texture0.png", 2, 2, 4, "../picture"),
-                          FieldsAre("rg_texture1", "image", "scene.texture1.png", 2, 2, 5, "")));
+  EXPECT_THAT(
+      manifest_from_json(to_json(bundle.manifest)).textures,
+      ElementsAre(FieldsAre("rg_texture0", "image", "scene.texture0.png", 2, 2, 4, "../picture", IsEmpty(), "", ""),
+                  FieldsAre("rg_texture1", "image", "scene.texture1.png", 2, 2, 5, "", IsEmpty(), "", "")));
   EXPECT_EQ(bundle.files.at("scene.texture1.png"), core.images[1].bytes);
 }
 

@@ -17,6 +17,9 @@ enum class Stage { vertex, fragment, compute };
 enum class Program {
   picture,   ///< A colour for each pixel, for an 8-bit target that does no encoding.
   distance,  ///< In red, the surface's distance from the xyz of the same texel of the `points` texture.
+  /// A picture to accumulate, seen from the camera in the uniforms: linear colour, and in alpha the distance along the
+  /// ray to the surface. With `camera_query` set, the first five texels of a row hold the graph's own camera instead.
+  frame,
 };
 
 /// The corner of the upright picture at which row 0 of the render target or output image starts.
@@ -35,21 +38,31 @@ struct Parameter {
   std::string label;
   std::string group;
   std::string description;
+  std::vector<int> tiles;  ///< The columns and rows of a `texture3d`'s default, if it states them.
 };
 
 /// A member of the one uniform block, made of floats. Its offset is the same on every target.
 struct Uniform {
   std::string identifier;
-  std::string role;       ///< `resolution`, `time`, `time_residual`, `parameter`, or a Shadertoy file's `frame`.
+  /// `resolution`, `time`, `time_residual`, `parameter` or `frame`; in a frame program also `jitter`, `camera_query`
+  /// and each of `camera_roles`.
+  std::string role;
   std::string parameter;  ///< The parameter's name, for that role.
   int components = 1;
   std::uint32_t offset = 0;
 };
 
-/// An RGBA32F texture that is read with `texelFetch`.
+/// Three floats each. The lens is the picture's half height one unit ahead, the distance to the target, and 1 for an
+/// orthographic view.
+inline constexpr std::array<std::string_view, 5> camera_roles = {"camera_position", "camera_forward", "camera_right",
+                                                                 "camera_up", "camera_lens"};
+
+/// An RGBA texture that is read with `texelFetch`, unless it names a sampler.
 struct Texture {
   std::string identifier;
-  std::string role;  ///< `data`, `image`, or `points` for the positions that a distance program is asked about.
+  /// `data`, `image`, `image_3d` for a 3D texture whose slices are the tiles of an image, or `points` for the positions
+  /// that a distance program is asked about.
+  std::string role;
   /// For `data`: little-endian floats, row 0 first, no header. For an `image`: a PNG or JPEG file, whose top row is
   /// row 0 and whose channels go from 0 to 1 with no change of gamma. Empty if the renderer supplies the texels.
   std::string file;
@@ -57,12 +70,19 @@ struct Texture {
   int height = 0;
   int binding = 0;
   std::string parameter;  ///< The texture parameter that an `image` is the default of, if any.
+  /// A sheet's columns and rows, if they are fixed. Slices run along the rows, from the top left.
+  std::vector<int> tiles;
+  std::string tiles_parameter;  ///< The parameter that gives them, if one does.
+  std::string sampler;          ///< `linear_repeat`, or empty if any will do. No mipmap is ever read.
+
+  [[nodiscard]] bool is_3d() const { return role == "image_3d"; }
+  [[nodiscard]] bool is_image() const { return role == "image" || is_3d(); }
 };
 
 /// What the compute stage writes to, one invocation a texel.
 struct OutputImage {
   std::string identifier;
-  std::string format;  ///< `rgba8`, or `rgba32f` for a distance program.
+  std::string format;  ///< `rgba8`, or `rgba32f` for a distance or frame program.
   int binding = 0;
   std::array<int, 2> work_group{};
 };
@@ -80,7 +100,7 @@ struct Bounds {
 };
 
 /// Bindings are those of Vulkan's set 0. GLSL 3.3 and ESSL cannot state them: there, bind by name.
-/// Every program writes alpha 1, or 0 where the driver cut its loops short.
+/// Every program writes an alpha above 0, or 0 where the driver cut its loops short.
 struct Manifest {
   std::string name;
   Program program = Program::picture;
@@ -93,6 +113,7 @@ struct Manifest {
   std::vector<Texture> textures;
   std::optional<OutputImage> image;  ///< For the compute stage.
   std::optional<Bounds> bounds;      ///< Of the surface, over all times and parameter values. None if it is endless.
+  std::optional<bool> is_animated;   ///< For a frame program: whether the time can change its picture.
 };
 
 struct Bundle {

@@ -17,6 +17,8 @@ struct GraphOptions {
   bool self_contained = false;  ///< Use no data texture.
   /// An engine will supply the lights, so effects handle every kind of light, and not only the graph's.
   bool engine_lights = false;
+  bool plain_images = false;  ///< Use no 3D texture and no sampler's filter.
+  bool free_camera = false;   ///< The host supplies the camera. `compile_graph` sets this for a frame program.
   View view = View::shaded;
   /// Divides the graph's `precision` and multiplies its steps, for a picture to judge others by.
   double fineness = 1;

@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -48,6 +49,7 @@ struct DeviceInfo {
   std::string name;
   bool is_gpu = false;
   int max_side = 0;  ///< Of a picture or texture.
+  int max_side_3d = 0;
 };
 
 struct DeviceOptions {
@@ -56,14 +58,42 @@ struct DeviceOptions {
   std::function<void(std::string_view)> on_validation_message;
 };
 
+using Point = std::array<float, 3>;
+
+/// A camera. Its three directions are unit vectors at right angles.
+struct Viewpoint {
+  Point position{};
+  Point forward{0, 0, -1};
+  Point right{1, 0, 0};
+  Point up{0, 1, 0};
+  float half_height = 1;      ///< Of the picture, one unit ahead: the tangent of half the field of view.
+  float target_distance = 1;  ///< An orthographic view shows what a perspective one would this far ahead.
+  bool is_orthographic = false;
+
+  bool operator==(const Viewpoint&) const = default;
+};
+
 /// What may change from one draw to the next.
 struct Inputs {
   double time = 0;  ///< Seconds.
   /// By their names in the graph; the others keep their defaults. One number fills every component.
   std::map<std::string, std::vector<float>> parameters;
+  std::optional<int> frame;  ///< Moves the dither. By default 60 times the time.
+  // Only a frame program reads the rest.
+  std::optional<Viewpoint> camera;  ///< In place of the graph's.
+  std::array<float, 2> jitter{};    ///< How far right of and above each pixel's centre its ray passes, in pixels.
 };
 
-using Point = std::array<float, 3>;
+/// What a frame program draws.
+struct LinearFrame {
+  /// Linear red, green and blue from 0 to 1, then the distance along the ray to the surface: huge if there is none.
+  using Texel = std::array<float, 4>;
+
+  Size size;
+  Viewpoint camera;
+  std::array<float, 2> jitter{};
+  std::vector<Texel> texels;  ///< Top row first.
+};
 
 class Backend;
 class Pipeline;
@@ -86,11 +116,24 @@ class Renderer {
   /// The surface's distance at each point. The bundle must be a distance program, and only this call takes one.
   std::vector<float> distances(std::span<const Point> points, const Inputs& inputs = {});
 
+  /// The bundle must be a frame program, for this and the next.
+  LinearFrame draw_frame(Size size, const Inputs& inputs = {});
+
+  /// Where the graph puts its camera, at these inputs' time and parameters.
+  Viewpoint own_camera(Inputs inputs = {});
+
+  /// Gives a texture parameter the bytes of another PNG or JPEG file. A 3D texture may get other `tiles` with it.
+  /// If it throws, the old image stays.
+  void set_image(const std::string& parameter, std::string_view file, const std::vector<int>& tiles = {});
+
+  [[nodiscard]] const Manifest& manifest() const { return manifest_; }
+
  private:
   friend class Device;
   Renderer(Backend& backend, const Bundle& bundle, Stage stage);
   void run(Size size, const Inputs& inputs);
   void run_picture(Size size, const Inputs& inputs);
+  std::vector<LinearFrame::Texel> run_frame(Size size, const Inputs& inputs);
 
   DeviceInfo device_;
   Manifest manifest_;

@@ -41,6 +41,7 @@ struct Difference {
   double mean = 0;           ///< Of the difference less 1, not below 0: rounding alone counts for nothing.
   double share_over_24 = 0;  ///< Of the pixels, from 0 to 1.
   int blocks_over_12 = 0;    ///< 3x3 blocks, overlapping ones too, with all nine pixels over 12.
+  double rms = 0;            ///< The root mean square, of red, green and blue each by itself.
 };
 
 /// Throws `std::invalid_argument` if the sizes differ.

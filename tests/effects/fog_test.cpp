@@ -78,7 +78,7 @@ TEST(Fog, UniformFogIsBeerLambertAtAnyStepCount) {
   for (const char* density : {"0.3", R"-("0.3 + max(p.y - 9, 0)")-"}) {
     Probe probe(foggy(
         fmt::format(R"({{"type": "fog", "density": {}, "steps": "steps", "color": 0.8, "emission": 0.1}})", density),
-        sun + "," + sky));
+        fmt::format("{},{}", sun, sky)));
     for (const int steps : {4, 7, 64, 256}) {
       probe.set("steps", steps);
       EXPECT_NEAR(probe.transmittance(level), std::exp(-1.8), 1e-4) << steps;

@@ -91,6 +91,15 @@ rg_Fan rg_fan(const rg_Source source, const rg_Ray ray, const vec2 span) {
   return rg_Fan(along, apart, ends / (apart + sqrt(apart * apart + ends * ends)));
 }
 
+int rg_cone_steps(const rg_Source source, const rg_Ray ray, const vec2 span, const int steps) {
+  if (source.outer <= 0.0) return steps;
+  vec3 first = ray.origin + span.x * ray.direction - source.position;
+  vec3 last = ray.origin + span.y * ray.direction - source.position;
+  float chord = distance(first * inversesqrt(max(dot(first, first), 1e-30)), last * inversesqrt(max(dot(last, last), 1e-30)));
+  float share = 0.5 * chord * inversesqrt(max(1.0 - source.outer * source.outer, 1e-12));
+  return int(ceil(float(steps) * clamp(share, 0.5, 1.0)));
+}
+
 vec2 rg_fan_place(const rg_Fan fan, const float share) {
   float turn = mix(fan.turns.x, fan.turns.y, share);
   float stretch = 1.0 / max(1.0 - turn * turn, 1e-6);
@@ -157,6 +166,7 @@ constexpr std::string_view source_loop = R"(
 !is_mixed ?distant_sources if (!is_local && source.softness <= 0.0) steps = 1;
 ?local_sources vec2 span = rg_source_span(source, ray, visible);
 ?local_sources if (is_local && span.x >= span.y) continue;
+?local_sources if (is_local) steps = rg_cone_steps(source, ray, span, steps);
 ?local_sources rg_Fan fan = rg_fan(source, ray, span);
   vec3 light = vec3(0.0);
   float weights = 0.0;
@@ -253,6 +263,7 @@ void add_fog_light(Module& module, const Scene& scene, const Fill& context) {
       {"rg_source_span", "The part of a span inside a lamp's range and cone; empty unless x < y."},
       {"rg_Fan", "Spreads samples along a ray about evenly by their angle at a lamp."},
       {"rg_fan", "A fan over a span."},
+      {"rg_cone_steps", "A ray that crosses only part of a cone takes that share of the steps, and at least half."},
       {"rg_fan_place", "The distance along the ray at a share of a fan, and how fast it grows there."},
       {"rg_lamp_slab", "Integrates one step of a lamp's light from two points."},
       {"rg_fog_light", "All the light that fog sends along a ray."},

@@ -34,11 +34,11 @@ if (along >= 0.0) {
 
 // Starts the work on each part that comes near `ray`: sets `part`, `local`, `span` and any `mask`.
 constexpr std::string_view each_part = R"(
-?several [[dont_unroll]] for (rg_Queue queue = ${name}_near(${arguments}ray); queue.index >= 0; queue = rg_dequeue(queue)) {
+?several [[dont_unroll]] for (rg_Queue queue = ${name}_near(${arguments}ray); queue.index >= 0; queue = ${dequeue}(queue)) {
 ?several   int index = queue.index;
 ?row       ${name}_Row part = ${name}_row(${arguments}${index});
            rg_Ray local = ${name}_local_ray(${part_arguments}ray);
-?clips     vec2 span = ${name}_span(${part_arguments}local);
+?clips     vec2 span = ${box_if_coarse}${name}_span(${part_arguments}local);
 !clips     vec2 span = vec2(ray.start, ray.end);
 ?masked    ${mask_name}_Mask mask = ${mask_name}_whole_mask();
 ?masked ?uses_mask local = rg_Ray(local.origin, local.direction, span.x, span.y, local.margin, local.spread);
@@ -46,8 +46,9 @@ constexpr std::string_view each_part = R"(
 )";
 
 // A relaxed march steps to where a plane at the last approach rate would just be safe, and takes the step back if the
-// two safe spheres do not overlap. The same rate places the hit more closely than the tolerance does. A rough march
-// may overshoot, and halves its stride each time that it crosses the surface.
+// two safe spheres do not overlap; rounding must not carry such a step out of the span, where it would go unchecked.
+// The same rate places the hit more closely than the tolerance does. A rough march may overshoot, and halves its stride
+// each time that it crosses the surface.
 constexpr std::string_view trace_function = R"(
 rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const rg_Hit before) {
   rg_Ray ray = whole;
@@ -82,7 +83,8 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
 !rough !relaxed advance = safe;
 ?relaxed advance = max(safe, min(safe * 1.8 / (1.0 + approach), span.y - t));
       previous = safe;
-      t += advance;
+?relaxed t = advance > safe ? min(t + advance, span.y) : t + advance;
+!relaxed t += advance;
     }
 ?several }
   if (found < 0) return hit;
@@ -104,11 +106,14 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
 }
 )";
 
+// A ray with a margin is one of many through a medium, and is marched coarsely.
 constexpr std::string_view shadow_function = R"(
 float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const float before) {
   float lit = before;
-  if (lit < 0.002) return 0.0;
-  ${each_part}
+  bool is_coarse = ray.margin > 0.0;
+  float dark = is_coarse ? 0.05 : 0.002;
+  if (lit < dark) return 0.0;
+  ${each_shadowing_part}
     float stride = ${stride};
     float t = span.x;
     float previous = ${far};
@@ -117,14 +122,15 @@ float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const f
       float penumbra = ray.spread * t;
       float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}penumbra * lit);
       lit = min(lit, d / penumbra);
-      if (lit < 0.002 || steps >= max_steps) break;
-      advance = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+      if (lit < dark || steps >= max_steps) break;
+      advance = is_coarse ? rg_coarse_step(stride * d, d * advance / max(previous - d, 1e-18), penumbra)
+                          : rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
       t += advance;
       previous = d;
     }
-?several if (lit < 0.002) break;
+?several if (lit < dark) break;
 ?several }
-  return lit < 0.002 ? 0.0 : lit;
+  return lit < dark ? 0.0 : lit;
 }
 )";
 
@@ -212,7 +218,12 @@ class GroupWriter {
 
   void add_query(std::string_view text, std::string_view suffix, const std::string& comment, bool uses_mask) {
     with_["uses_mask"] = flag(uses_mask);
+    with_["dequeue"] = group_.parts.size() <= 32 ? "rg_dequeue_word" : "rg_dequeue";
+    with_["box_if_coarse"] = "";
     with_["each_part"] = fill(each_part, with_);
+    if (group_.clips_to_ball)
+      with_["box_if_coarse"] = fill("is_coarse ? ${name}_box_span(${part_arguments}local) : ", with_);
+    with_["each_shadowing_part"] = fill(each_part, with_);
     module_.add(fill(text, with_));
     module_.comments[fmt::format("{}_{}", group_.name, suffix)] = comment;
   }
@@ -241,6 +252,10 @@ class GroupWriter {
     const std::vector<std::string> bound =
         span(std::array{group_.bound.min, group_.bound.max, group_.bound.centre, group_.bound.radius});
     const std::string box = fmt::format("rg_box_span(ray, {}, {})", bound[0], bound[1]);
+    if (group_.clips_to_ball) {
+      Block same = span;
+      add_function("vec2", "box_span", part_parameters_ + "const rg_Ray ray", same, box);
+    }
     add_function(
         "vec2", "span", part_parameters_ + "const rg_Ray ray", span,
         group_.clips_to_ball ? fmt::format("rg_overlap({}, rg_ball_span(ray, {}, {}))", box, bound[2], bound[3]) : box);

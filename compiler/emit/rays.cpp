@@ -55,6 +55,11 @@ rg_Queue rg_dequeue(const rg_Queue queue) {
   return rg_Queue(bits, rg_first_bit(bits));
 }
 
+rg_Queue rg_dequeue_word(const rg_Queue queue) {
+  uint bits = queue.bits.x ^ (1u << uint(queue.index));
+  return rg_Queue(uvec4(bits, 0u, 0u, 0u), rg_lowest_bit(bits));
+}
+
 vec2 rg_box_span(const rg_Ray ray, const vec3 low, const vec3 high) {
   bvec3 backward = lessThan(ray.direction, vec3(0.0));
   vec3 entry = mix(low, high, backward) - ray.origin;
@@ -125,6 +130,10 @@ float rg_shadow_step(const float d, const float previous, const float last_step,
   return max(max(careful, 0.05 * penumbra), least);
 }
 
+float rg_coarse_step(const float safe, const float to_surface, const float penumbra) {
+  return max(max(safe, 0.25 * penumbra), min(safe + penumbra, to_surface));
+}
+
 float rg_plane_trace(const rg_Ray ray, const vec4 plane) {
   float height = dot(plane.xyz, ray.origin) + plane.w;
   float descent = -dot(plane.xyz, ray.direction);
@@ -186,6 +195,8 @@ void add_ray_library(Module& module, double fineness) {
       {"rg_settle",
        "Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance."},
       {"rg_shadow_step", "Short steps where the penumbra may darken, so that its least value is not missed."},
+      {"rg_coarse_step", "Long steps past a surface, which still land on one that lies ahead."},
+      {"rg_dequeue_word", "For 32 parts or fewer."},
       {"rg_plane_trace", "Planes are solved, not marched."},
       {"rg_plane_shadow", "A plane's shadow term is least at one end of the ray."},
       {"rg_plane_occlusion", "All five taps against a plane."},

@@ -121,6 +121,8 @@ class SceneWriter {
       context_["arguments"] += sampler + ", ";
     }
     context_["parameters"] += context_["data"];
+    for (const std::string list : {"parameters", "arguments"})
+      context_["only_" + list] = context_[list].substr(0, context_[list].rfind(','));
   }
 
   Module write(const GraphOptions& options) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_levels = 6;
 /// A step over more cells of noise than this sees nothing of them but chance.
-constexpr double most_cells_in_step = 0.75;
+constexpr double most_cells_in_step = 2;
 
 /// Results of a noise that are each as likely as the others.
 std::vector<double> quantiles_of(const Function& noise) {
@@ -51,10 +51,11 @@ class DensityPlanner {
 
   Volume plan(std::string name, bool optimize) {
     const Value blur = values_.symbol("blur", 1, uses::point);
-    Function function = {.name = name + "_density",
-                         .comment = "The density; or, below 0, how far it is to any. Detail finer than blur may be left out.",
-                         .parameters = {values_.point(), blur},
-                         .results = {density_}};
+    Function function = {
+        .name = name + "_density",
+        .comment = "The density; or, below 0, how far it is to any. Detail finer than blur may be left out.",
+        .parameters = {values_.point(), blur},
+        .results = {density_}};
     bool skips = false;
     const std::size_t stride = layers_.size() / most_levels + 1;
     for (std::size_t kept = 0; kept < layers_.size() + stride; kept += stride) {
@@ -100,7 +101,9 @@ class DensityPlanner {
   }
 
   /// Cells for each unit of the box's space.
-  Value frequency(Value layer) { return affordable_limit(enclose(layer->operands.front(), values_.point(), box_).slope); }
+  Value frequency(Value layer) {
+    return affordable_limit(enclose(layer->operands.front(), values_.point(), box_).slope);
+  }
 
   /// Null if there is no telling.
   Value clearance_without(std::span<const Value> finer) {
@@ -109,7 +112,8 @@ class DensityPlanner {
     const Slope& slope = shape_->shape->slope;
     const Value least = limits_without(erosion_, finer).low;
     const Enclosure eaten = enclose(least, values_.point(), box_);
-    if (slope.is_rough || !slope.object.is(0) || eaten.jumps || (!slope.is_global && least.range().low < 0)) return given;
+    if (slope.is_rough || !slope.object.is(0) || eaten.jumps || (!slope.is_global && least.range().low < 0))
+      return given;
     const Value outside = (slope.is_global ? distance_ + least : distance_) / (slope.local + eaten.slope);
     return given ? max(given, outside) : outside;
   }
@@ -136,7 +140,9 @@ class DensityPlanner {
     Value largest = layer;
     for (const Value part : schedule({&density_, 1})) {
       const auto is_made_of_it = [&](Value operand) { return parts.contains(operand); };
-      const auto adds_nothing = [&](Value operand) { return is_made_of_it(operand) || !operand.varies_with(uses::place); };
+      const auto adds_nothing = [&](Value operand) {
+        return is_made_of_it(operand) || !operand.varies_with(uses::place);
+      };
       if (part->op >= Op::call || !std::ranges::any_of(part->operands, is_made_of_it) ||
           !std::ranges::all_of(part->operands, adds_nothing))
         continue;

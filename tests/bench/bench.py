@@ -13,6 +13,7 @@ from pathlib import Path
 import compile_time
 import frame_time
 import report
+from effects import benchmark_effects, effect_names
 from generate import NAMES, write_scene
 from graphs import count_primitives
 from process import Failure
@@ -39,14 +40,17 @@ def parse_options() -> argparse.Namespace:
     add("--seed", type=int, default=1, help="of the generated scenes; their baselines must be from the same one")
     add("--json", type=Path, metavar="FILE", help="also write the figures here, after each scene")
     add("--runs", type=int, default=5, help="timed rounds of --compile-time; by default %(default)s")
+    add("--reference-steps", type=int, default=1000, metavar="N",
+        help="of the true picture that --effects judges by; by default %(default)s")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--compile-time", action="store_true", help="time the compilers, not the frames")
+    mode("--effects", action="store_true", help=f"time the effects instead: {', '.join(effect_names())}")
     mode("--write-shader-park", type=Path, metavar="DIR",
          help="only write NAME.shaderpark.glsl files, for --baselines on a machine with no Node")
     options = parser.parse_intermixed_args()
 
     for scene in options.scenes:
-        if scene not in NAMES and not Path(scene).is_file():
+        if scene not in effect_names() if options.effects else scene not in NAMES and not Path(scene).is_file():
             parser.error(f"no such scene or file: {scene}")
     for folder in options.baselines:
         if not folder.is_dir():
@@ -102,7 +106,7 @@ def main() -> int:
     # An edit list nests as deep as it is long.
     sys.setrecursionlimit(10_000)
     with tempfile.TemporaryDirectory() as work:
-        job = write_shader_park if options.write_shader_park else benchmark
+        job = write_shader_park if options.write_shader_park else benchmark_effects if options.effects else benchmark
         return 0 if job(options, Path(work)) else 1
 
 

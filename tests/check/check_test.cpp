@@ -127,7 +127,7 @@ TEST(Check, AWrongGraphIsToldWhy) {
                        {scene_graph(R"("camera": {"fov": 180})"), "it must be at most 179"},
                        {scene_graph(R"("lights": [{"type": "directional_light", "direction": [0, 0, 0]}])"),
                         "a direction cannot be zero"},
-                       {scene_graph(R"("effects": [{"type": "fog"}])"), "this version of raygraph has no effects"}};
+                       {scene_graph(R"("effects": [{"type": "fogg"}])"), R"(did you mean "fog")"}};
   for (const auto& [graph, message] : cases) expect_one_problem(graph, message);
 }
 

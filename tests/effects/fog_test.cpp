@@ -215,11 +215,11 @@ TEST(Fog, DitherTradesBandsForGrainAndTheDefaultsAreClean) {
     return renderer.draw(size, {.parameters = {{"steps", {steps}}, {"dither", {dither}}}});
   };
   const Picture truth = draw(1000, 0);
-  const auto bands = [&](float dither) { return rms_difference(blurred(draw(4, dither)), blurred(truth)); };
+  const auto bands = [&](float dither) { return compare(blurred(draw(4, dither)), blurred(truth)).rms; };
   EXPECT_LT(bands(1), 0.7 * bands(0));
   for (const float ordered : {2.0F, 3.0F, 4.0F}) EXPECT_LT(bands(ordered), 0.8 * bands(1)) << ordered;
-  EXPECT_LT(rms_difference(draw(16, 4), truth), 0.4 * rms_difference(draw(4, 4), truth));
-  EXPECT_LT(rms_difference(renderer.draw(size), truth), 1);
+  EXPECT_LT(compare(draw(16, 4), truth).rms, 0.4 * compare(draw(4, 4), truth).rms);
+  EXPECT_LT(compare(renderer.draw(size), truth).rms, 1);
 }
 
 TEST(Fog, SkippingUnlitShadowRaysChangesNothing) {

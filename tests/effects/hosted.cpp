@@ -16,7 +16,8 @@ void replace_body(std::string& glsl, const std::string& name, const std::string&
   if (definition == std::string::npos) throw std::runtime_error("the core has no " + name);
   const std::size_t first = glsl.find('{', definition) + 1;
   std::size_t end = first;
-  for (int depth = 0; depth > 0 || glsl.at(end) != '}'; ++end) depth += glsl[end] == '{' ? 1 : glsl[end] == '}' ? -1 : 0;
+  for (int depth = 0; depth > 0 || glsl.at(end) != '}'; ++end)
+    depth += glsl[end] == '{' ? 1 : glsl[end] == '}' ? -1 : 0;
   glsl.replace(first, end - first, body);
 }
 
@@ -48,14 +49,6 @@ Vec probe_color(const std::string& graph, const std::string& expression, const B
   const std::vector<float> color =
       load_probe(graph, fmt::format("return dot(p, {});", expression), supplied, options).distances(channels);
   return {color[0], color[1], color[2]};
-}
-
-double rms_difference(const Picture& a, const Picture& b) {
-  double squares = 0;
-  for (std::size_t i = 0; i < a.rgba.size(); ++i) {
-    if (i % Picture::channels != 3) squares += std::pow(a.rgba[i] - b.rgba.at(i), 2);
-  }
-  return std::sqrt(squares / static_cast<double>(3 * a.size.area()));
 }
 
 }  // namespace raygraph::testing

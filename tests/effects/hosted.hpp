@@ -19,7 +19,4 @@ Renderer load_probe(const std::string& graph, const std::string& probe, const Bo
 Vec probe_color(const std::string& graph, const std::string& expression, const Bodies& supplied = {},
                 const GraphOptions& options = {});
 
-/// The root of the mean square difference of red, green and blue, in bytes.
-double rms_difference(const Picture& a, const Picture& b);
-
 }  // namespace raygraph::testing

@@ -144,7 +144,7 @@ TEST(Water, EarlyExitsChangeNothing) {
   const auto picture = [&](bool optimize) {
     return load(graph, Program::picture, {.optimize = optimize}).draw({96, 54});
   };
-  EXPECT_LT(rms_difference(picture(true), picture(false)), 0.3);
+  EXPECT_LT(compare(picture(true), picture(false)).rms, 0.3);
 }
 
 TEST(Water, LeavesTheDepthAndNormalViewsAlone) {

@@ -212,6 +212,17 @@ TEST_P(Pictures, ParametersDriveTheMarch) {
   expect_color(seen("reach", 7), black);
 }
 
+TEST_P(Pictures, NoRayLeavesAClosedRoomWhoseThinWallsLieAtItsBound) {
+  const Picture picture = renderer(R"("lights": [], "background": [1, 0, 0], "march": {"max_distance": 30},
+    "camera": {"position": [3.2, 1.6, 4.2], "target": [-1, 1.85, -2]},
+    "surface": {"type": "subtract", "position": [0.5, 2.4, 1],
+                "shapes": [{"type": "box", "size": [7.5, 6, 14.5]}, {"type": "box", "size": [7, 5.5, 14]}]})")
+                              .draw({240, 135});
+  int holes = 0;
+  for (std::size_t i = 0; i < picture.rgba.size(); i += Picture::channels) holes += picture.rgba[i] > 0 ? 1 : 0;
+  EXPECT_EQ(holes, 0);
+}
+
 INSTANTIATE_TEST_SUITE_P(Optimiser, Pictures, ::testing::Bool(),
                          [](const auto& test) { return test.param ? "on" : "off"; });
 

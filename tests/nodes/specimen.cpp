@@ -95,7 +95,8 @@ json Specimen::driven_node(const NodeType& type, std::optional<Dimension> probe)
     if (!node.contains(input.name) && !input.default_value && !input.is_required) continue;
     json& value = node[input.name];
     if (value.is_null()) value = input.default_value ? converted(*input.default_value) : stand_in(input);
-    if (!input.width()) continue;
+    // Tiles must fit their image.
+    if (!input.width() || input.name == "tiles") continue;
     if (input.fewest_items == 0) {
       value = drive(input.name, value, input);
       continue;

@@ -33,6 +33,9 @@ Fill effect_flags(const Scene& scene, const GraphOptions& options) {
           {"distant_sources", may_have(&Light::is_distant)},
           {"local_sources", may_have([](const Light& light) { return light.toward && !light.is_distant(); })},
           {"shadowed_sources", may_have([](const Light& light) { return light.shadow.has_value(); })},
+          {"sharp_light", may_have([&](const Light& light) {
+             return light.body.contains("outer") || (light.shadow && scene.surface);
+           })},
           {"engine_lights", flag(options.engine_lights)},
           {"optimize", flag(options.optimize)}};
 }

@@ -9,7 +9,8 @@
 namespace raygraph {
 
 /// Which of `effects`, `volumes`, `fog`, `media` (either of those), `caustics` and `water` the scene has; whether
-/// lights can be `distant_sources`, `local_sources` and `shadowed_sources`; and `engine_lights` and `optimize`.
+/// lights can be `distant_sources`, `local_sources` and `shadowed_sources`, or give `sharp_light`; and `engine_lights`
+/// and `optimize`.
 Fill effect_flags(const Scene& scene, const GraphOptions& options);
 
 /// All of the below that the scene needs, after the surface's queries, and with any media:
@@ -18,11 +19,12 @@ Fill effect_flags(const Scene& scene, const GraphOptions& options);
 ///     rg_Medium rg_media(..., const rg_Ray ray, const vec3 grain);
 void add_effects(Module& module, const Scene& scene, const Plan& plan, const Fill& context);
 
-/// All that effects know of lights and surfaces. An engine may replace the body of each function after the first two.
+/// All that effects know of lights and surfaces. An engine may replace the body of each function after the first three.
 ///
 ///     struct rg_Source { vec3 power; bool is_local; vec3 position; vec3 direction; float radius; float range;
 ///                        float outer; float inner; float softness; float shadow_distance; };
 ///     struct rg_Arrival { vec3 light; vec3 toward; float reach; };
+///     float rg_opacity(const float depth);
 ///     float rg_phase(const float cosine, const float anisotropy);
 ///     rg_Arrival rg_arrival(const rg_Source source, const vec3 p);
 ///     int rg_source_count(...);

@@ -46,10 +46,6 @@ rg_Mist rg_mist(${parameters}const rg_Haze haze, const rg_Ray ray, const float t
   return mist;
 }
 
-float rg_opacity(const float depth) {
-  return depth < 0.01 ? depth * (1.0 - 0.5 * depth) : 1.0 - exp(-depth);
-}
-
 float rg_fog_place(${parameters}const rg_Haze haze, const rg_Ray ray, const float whole_depth, const float opacity) {
   float depth = opacity < 0.01 ? opacity * (1.0 + 0.5 * opacity) : -log(max(1.0 - opacity, 1e-7));
 ?is_even return mix(haze.span.x, haze.span.y, min(depth / whole_depth, 1.0));
@@ -228,7 +224,6 @@ void add_fog_light(Module& module, const Scene& scene, const Fill& context) {
   const auto any = [&](auto is_such) { return std::ranges::any_of(layers, is_such); };
   const bool has_edges = layers.size() > 1 && any(&FogLayer::has_box);
   const bool is_rough = has_edges || any(&FogLayer::varies);
-  const std::string& arguments = context.at("arguments");
   Fill with = context;
   with["several"] = flag(layers.size() > 1);
   with["is_mixed"] = flag(is_mixed(layers));
@@ -237,7 +232,6 @@ void add_fog_light(Module& module, const Scene& scene, const Fill& context) {
   with["has_sources"] = flag(has("local_sources") || has("distant_sources"));
   with["is_local"] = !has("local_sources") ? "false" : has("distant_sources") ? "source.is_local" : "true";
   with["is_lit"] = has("optimize") ? " && slab.light != vec3(0.0)" : "";
-  with["only_arguments"] = arguments.substr(0, arguments.size() - 2);
   with["veil_parameter"] = has("volumes") ? ", const rg_Veil veil" : "";
   with["veil_argument"] = has("volumes") ? ", veil" : "";
   with["unveiled"] = has("volumes") ? "max(rg_veil_at(veil, t), 1e-6)" : "1.0";
@@ -257,7 +251,6 @@ void add_fog_light(Module& module, const Scene& scene, const Fill& context) {
   module.comments.insert({
       {"rg_Mist", "Fog at a point: what it shows under the sky alone, and the share of a light that it turns."},
       {"rg_mist", "All layers at one place on a ray."},
-      {"rg_opacity", "1 - exp(-depth), also where that would round to nothing."},
       {"rg_fog_place", "How far along a ray the fog has come to hide this share of what lies behind."},
       {"rg_Slab", "One step's light with nothing in the way, and the place whose shadow stands for the step."},
       {"rg_source_span", "The part of a span inside a lamp's range and cone; empty unless x < y."},

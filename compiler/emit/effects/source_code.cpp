@@ -19,6 +19,10 @@ float rg_phase(const float cosine, const float anisotropy) {
   return (1.0 - anisotropy * anisotropy) * per_length * per_length * per_length;
 }
 
+float rg_opacity(const float depth) {
+  return depth < 0.01 ? depth * (1.0 - 0.5 * depth) : 1.0 - exp(-depth);
+}
+
 rg_Arrival rg_arrival(const rg_Source source, const vec3 p) {
 ?distant_sources ?local_sources if (!source.is_local) return rg_Arrival(source.power, -source.direction, ${far});
 !local_sources return rg_Arrival(source.power, -source.direction, ${far});
@@ -48,7 +52,7 @@ float rg_source_shadow(${parameters}const int index, const rg_Source source, con
 !casts return 1.0;
 ?casts if (source.softness <= 0.0) return 1.0;
 ?casts ${shadow_statements}
-?casts rg_Ray ray = rg_Ray(p, arrival.toward, ${bias}, min(source.shadow_distance, arrival.reach), 0.0, source.softness);
+?casts rg_Ray ray = rg_Ray(p, arrival.toward, ${bias}, min(source.shadow_distance, arrival.reach), 1e-18, source.softness);
 ?casts return rg_shadow(${arguments}ray, int(${max_steps}));
 }
 )";
@@ -89,8 +93,6 @@ void add_sources(Module& module, const Scene& scene, const Fill& context) {
   }
 
   Fill with = context;
-  const std::string& parameters = context.at("parameters");
-  with["only_parameters"] = parameters.substr(0, parameters.size() - 2);
   with["count"] = std::to_string(lights.size());
   with["casts"] = flag(bias && scene.surface);
   const auto write = [&](const char* name, const std::function<void(Block&)>& statements) {
@@ -121,6 +123,7 @@ void add_sources(Module& module, const Scene& scene, const Fill& context) {
   module.comments.insert({
       {"rg_Source", "A light. Outer and inner are its cone's cosines. A range or a softness of 0 stands for none."},
       {"rg_Arrival", "A light as it arrives at a point, and how far off something can stand in its way."},
+      {"rg_opacity", "1 - exp(-depth), also where that would round to nothing."},
       {"rg_phase", "How much light turns by an angle, over the mean for all angles."},
       {"rg_arrival", "What arrives from a light with nothing in the way. An engine may supply this."},
       {"rg_source_count", "How many lights shine on effects. An engine may supply this."},

@@ -55,8 +55,6 @@ void add_underwater(Module& module, const Scene& scene, const Fill& context) {
   const bool has_water = !context.at("water").empty();
   if (!has_caustics && !has_water) return;
   Fill with = context;
-  const std::string& arguments = context.at("arguments");
-  with["only_arguments"] = arguments.substr(0, arguments.size() - 2);
   if (has_caustics) add_caustics(module, scene, with);
   if (has_water) add_water(module, scene, with);
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view structs = R"(
 struct rg_Passage { vec3 origin; vec3 direction; float start; float end; float across; float speed; };
-struct rg_Slab { float next; float end; float density; };
+struct rg_Run { float next; float end; float density; };
 struct rg_Veil {
   vec3 light; float transmittance; float share;
 ?fog float first; vec4 near; vec4 far;
@@ -26,17 +26,17 @@ rg_Passage ${name}_passage(${parameters}const rg_Ray ray) {
   return rg_Passage(local.origin, local.direction, span.x, span.y, across, length(local.direction));
 }
 
-rg_Slab ${name}_slab(${parameters}const rg_Ray ray, const rg_Passage passage, const float index, const float shift) {
+rg_Run ${name}_slab(${parameters}const rg_Ray ray, const rg_Passage passage, const float index, const float shift) {
   ${slab_statements}
   float stride = passage.across / floor(${steps} + 0.5);
   float near = passage.start + index * stride;
-  if (near >= passage.end || index > 2.0 * ${steps} + 1.0) return rg_Slab(index, ${far}, 0.0);
+  if (near >= passage.end || index > 2.0 * ${steps} + 1.0) return rg_Run(index, ${far}, 0.0);
   float t = near + shift * min(stride, passage.end - near);
 ?object_point vec3 object_p = ray.origin + t * ray.direction;
   float density = ${density}passage.origin + t * passage.direction, 0.0);
 ?skips float next = index + 1.0 + floor(clamp(-density / (passage.speed * stride), 0.0, 1e4));
 !skips float next = index + 1.0;
-  return rg_Slab(next, min(passage.start + next * stride, passage.end), max(density, 0.0));
+  return rg_Run(next, min(passage.start + next * stride, passage.end), max(density, 0.0));
 }
 
 float ${name}_depth(${parameters}const rg_Ray ray, const float steps, const bool crowds, const float limit) {
@@ -108,7 +108,7 @@ constexpr std::string_view sky_depth = R"({
 
 constexpr std::string_view volume_start = R"(
 rg_Passage passage${number} = ${name}_passage(${arguments}ray);
-rg_Slab slab${number} = rg_Slab(0.0, passage${number}.start < passage${number}.end ? passage${number}.start : ${far}, 0.0);
+rg_Run slab${number} = rg_Run(0.0, passage${number}.start < passage${number}.end ? passage${number}.start : ${far}, 0.0);
 float shift${number} = ${dither};
 )";
 
@@ -119,7 +119,7 @@ constexpr std::string_view volume_step = R"(
 
 // Light changes more slowly than density, so a bunch of steps shares one sample of it, at its centre of weight. Steps
 // that show more make shorter bunches. A step may end one bunch and start the next, so that no seam shows between
-// pixels, and all pixels leave the inner loop before any marches to a light.
+// pixels; a gap ends one too. All pixels leave the inner loop before any marches to a light.
 constexpr std::string_view march_function = R"(
 rg_Veil rg_volumes(${parameters}const rg_Ray ray, const vec3 grain${haze}) {
   ${starts}
@@ -139,11 +139,11 @@ rg_Veil rg_volumes(${parameters}const rg_Ray ray, const vec3 grain${haze}) {
       float density = ${total};
       if (density <= 0.0) {
         t = ${next_end};
-        if (bunch.w > ${gap_weight}) { progress = 0.0; break; }
+        if (bunch.w > 0.02) { progress = 0.0; break; }
         continue;
       }
       float depth = density * stride;
-      float opacity = depth < 0.01 ? depth * (1.0 - 0.5 * depth) : 1.0 - exp(-depth);
+      float opacity = rg_opacity(depth);
       float weight = veil.transmittance * opacity;
       float middle = t + stride * (depth < 0.1 ? 0.5 - depth / 12.0 : 1.0 / depth - (1.0 - opacity) / opacity);
 ?fog   veil.first = min(veil.first, t);
@@ -157,7 +157,7 @@ rg_Veil rg_volumes(${parameters}const rg_Ray ray, const vec3 grain${haze}) {
 ?glows veil.light += ${emission} * weight;
       vec4 seen = vec4(${color}, 1.0) * weight;
       vec2 seen_moments = vec2(middle, ${anisotropy}) * weight;
-      float gain = min(${bunching} * sqrt(weight), 1.0);
+      float gain = min(${bunching} * sqrt(weight) + ${least_gain} * veil.transmittance, 1.0);
       progress += gain;
       float beyond = max(progress - 1.0, 0.0) / max(gain, 1e-18);
       bunch += seen * (1.0 - beyond);
@@ -200,10 +200,8 @@ class VolumeWriter {
  public:
   VolumeWriter(Module& module, const std::vector<Volume>& volumes, Fill context)
       : module_(module), volumes_(volumes), values_(*volumes[0].placement.position->owner), with_(std::move(context)) {
-    const std::string& arguments = with_.at("arguments");
     const bool has_fog = !with_.at("fog").empty();
-    with_.insert({{"only_arguments", arguments.substr(0, arguments.size() - 2)},
-                  {"several", flag(volumes.size() > 1)},
+    with_.insert({{"several", flag(volumes.size() > 1)},
                   {"haze", has_fog ? ", const rg_Haze haze" : ""},
                   {"no_profile", has_fog ? fill(", ${far}, vec4(${far}), vec4(${far})", with_) : ""},
                   {"least_transmittance", literal(least_transmittance)}});
@@ -217,7 +215,7 @@ class VolumeWriter {
     if (!with_.at("fog").empty()) module_.add(std::string(profile_function));
     module_.comments.insert({
         {"rg_Passage", "A ray in a box's space, with the same t. Across is the t that it takes to cross the box."},
-        {"rg_Slab", "A stretch of a ray with one density, and the number of the step after it."},
+        {"rg_Run", "A stretch of a ray with one density, and the number of the step after it."},
         {"rg_Veil", "What volumes add to a ray, what they let through, and how much of the pixel they hide."},
         {"rg_volume_filter", "The share of a light that gets through all volumes along a ray."},
         {"rg_volume_shadow", "The volumes' shadow on something else."},
@@ -240,12 +238,13 @@ class VolumeWriter {
     std::vector<std::string> context = module_.context(*volume.density, false);
     context.emplace_back();
     Fill with = with_;
-    with.insert({{"name", volume.name},
-                 {"number", std::to_string(number)},
-                 {"skips", flag(volume.skips)},
-                 {"object_point", flag(varies_with(volume.density->roots(), uses::object_point))},
-                 {"density", fmt::format("{}({}", module_.require(*volume.density), fmt::join(context, ", "))},
-                 {"dither", require_dither(module_, node.value("dither"), with_) + fill("(${arguments}grain)", with_)}});
+    with.insert(
+        {{"name", volume.name},
+         {"number", std::to_string(number)},
+         {"skips", flag(volume.skips)},
+         {"object_point", flag(varies_with(volume.density->roots(), uses::object_point))},
+         {"density", fmt::format("{}({}", module_.require(*volume.density), fmt::join(context, ", "))},
+         {"dither", require_dither(module_, node.value("dither"), with_) + fill("(${arguments}grain)", with_)}});
     const auto ray = [&](const char* field) { return values_.symbol(field, 3, uses::point); };
     spell_with(with, module_, "passage_statements",
                {{"origin", volume.placement.local(ray("ray.origin"))},
@@ -266,9 +265,10 @@ class VolumeWriter {
     };
     with_["shadow_depths"] += depth_code(shadow_depth, node.value("shadow_density"), "shadow_steps");
     with_["sky_depths"] += depth_code(sky_depth, node.value("ambient_density"), "ambient_steps");
-    module_.comments.insert({{volume.name + "_passage", "Where a ray is inside the box."},
-                             {volume.name + "_slab", "One step, or a run of empty ones. The last ends at the ray's end."},
-                             {volume.name + "_depth", "The optical depth along a ray, up to a limit."}});
+    module_.comments.insert(
+        {{volume.name + "_passage", "Where a ray is inside the box."},
+         {volume.name + "_slab", "One step, or a run of empty ones. The last ends at the ray's end."},
+         {volume.name + "_depth", "The optical depth along a ray, up to a limit."}});
   }
 
   /// An input's mean over the volumes at a step, by their densities.
@@ -295,14 +295,16 @@ class VolumeWriter {
       total += fmt::format(" + slab{}.density", i);
       steps = max(steps, volumes_[i].node->value("steps"));
     }
-    with_.insert({{"next_end", next_end}, {"total", total}, {"gap_weight", "0.02"}});
+    with_.insert({{"next_end", next_end}, {"total", total}});
+    // Cones and the shadows of solids have sharp edges, even where the medium is too thin to shadow itself.
+    with_["least_gain"] = with_.at("sharp_light").empty() ? "0.1" : "0.5";
     // Bunches get shorter as steps do, and a few long steps each have a light sample of their own.
     const Value emission = mixed("emission");
     spell_with(with_, module_, "look_statements",
                {{"color", mixed("color")},
                 {"emission", emission},
                 {"anisotropy", mixed("anisotropy")},
-                {"bunching", max(build(Op::sqrt, steps) * 0.25, 32.0 / steps)}});
+                {"bunching", max(build(Op::sqrt, steps) * 0.125, 32.0 / steps)}});
     with_["glows"] = flag(!emission.is(0));
     module_.add(fill(march_function, with_));
   }

@@ -18,9 +18,9 @@ namespace raygraph {
 ///     vec3 rg_water_normal(..., const rg_Water water, const vec3 p, const float reach);
 ///     rg_WaterSplit rg_water_split(const rg_Water water, const vec3 direction, const vec3 normal);
 ///     vec3 rg_water_glint(..., const rg_Water water, const vec3 p, const vec3 direction, const vec3 normal);
-///     rg_WaterPath rg_water_path(..., const rg_Water water, const vec3 p, const vec3 direction, const float
-///     thickness); vec3 rg_water_color(..., const rg_Water water, const vec3 p, const vec3 direction, const vec3
-///     normal,
+///     rg_WaterPath rg_water_path(..., const rg_Water water, const vec3 p, const vec3 direction,
+///                                const float thickness);
+///     vec3 rg_water_color(..., const rg_Water water, const vec3 p, const vec3 direction, const vec3 normal,
 ///                         const vec3 mirrored, const vec3 behind, const float thickness);
 ///
 /// A span is the first water that ends after `ray.start`; the ray starts in it if `enter <= ray.start`. With none,

@@ -257,7 +257,7 @@ rg_Hit rg_drop_part_trace(rg_Frame frame, rg_Ray whole, int max_steps, rg_Hit be
         }
         advance = max(safe, min((safe * 1.8) / (1.0 + approach), span.y - t));
         previous = safe;
-        t += advance;
+        t = (advance > safe) ? min(t + advance, span.y) : (t + advance);
     }
     if (found < 0)
     {
@@ -312,6 +312,12 @@ float rg_plane_shadow(rg_Ray ray, vec4 plane)
     return (ray.start > ray.end) ? 1.0 : (((height / ((height < 0.0) ? ray.start : ray.end)) + dot(plane.xyz, ray.direction)) / ray.spread);
 }
 
+// Long steps past a surface, which still land on one that lies ahead.
+float rg_coarse_step(float safe, float to_surface, float penumbra)
+{
+    return max(max(safe, 0.25 * penumbra), min(safe + penumbra, to_surface));
+}
+
 // Short steps where the penumbra may darken, so that its least value is not missed.
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias)
 {
@@ -326,7 +332,9 @@ float rg_shadow_step(float d, float previous, float last_step, float penumbra, f
 float rg_drop_part_shadow(rg_Frame frame, rg_Ray ray, int max_steps, float before)
 {
     float lit = before;
-    if (lit < 0.002)
+    bool is_coarse = ray.margin > 0.0;
+    float dark = is_coarse ? 0.05 : 0.002;
+    if (lit < dark)
     {
         return 0.0;
     }
@@ -337,20 +345,29 @@ float rg_drop_part_shadow(rg_Frame frame, rg_Ray ray, int max_steps, float befor
     float t = span.x;
     float previous = 1e+18;
     float advance = 0.0;
+    float tmp1;
     for (int steps = 1; t <= span.y; steps++)
     {
         float penumbra = ray.spread * t;
         float d = rg_drop_part_distance(frame, part, local.origin + (local.direction * t), penumbra * lit);
         lit = min(lit, d / penumbra);
-        if ((lit < 0.002) || (steps >= max_steps))
+        if ((lit < dark) || (steps >= max_steps))
         {
             break;
         }
-        advance = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+        if (is_coarse)
+        {
+            tmp1 = rg_coarse_step(stride * d, (d * advance) / max(previous - d, 1e-18), penumbra);
+        }
+        else
+        {
+            tmp1 = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+        }
+        advance = tmp1;
         t += advance;
         previous = d;
     }
-    return (lit < 0.002) ? 0.0 : lit;
+    return (lit < dark) ? 0.0 : lit;
 }
 
 // 1 in full light, 0 in full shadow. The ray's spread is the softness.

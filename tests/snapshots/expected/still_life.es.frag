@@ -562,30 +562,17 @@ float rg_parts_distance(rg_parts_Row part, vec3 p, float reach)
     return result;
 }
 
-// One of 128 bits.
-uvec4 rg_bit(int index)
-{
-    return uvec4(equal(ivec4(0, 1, 2, 3), ivec4(index >> 5))) << uvec4(uint(index & 31));
-}
-
 // The exponent of a float finds a bit, since WebGL 2 has no findLSB.
 int rg_lowest_bit(uint bits)
 {
     return (floatBitsToInt(float(bits & (0u - bits))) >> 23) - 127;
 }
 
-// The lowest of 128 bits that is set; negative if none is.
-int rg_first_bit(uvec4 bits)
+// For 32 parts or fewer.
+rg_Queue rg_dequeue_word(rg_Queue queue)
 {
-    uint word = (bits.x != 0u) ? bits.x : ((bits.y != 0u) ? bits.y : ((bits.z != 0u) ? bits.z : bits.w));
-    int before = (bits.x != 0u) ? 0 : ((bits.y != 0u) ? 32 : ((bits.z != 0u) ? 64 : 96));
-    return before + rg_lowest_bit(word);
-}
-
-rg_Queue rg_dequeue(rg_Queue queue)
-{
-    uvec4 bits = queue.bits ^ rg_bit(queue.index);
-    return rg_Queue(bits, rg_first_bit(bits));
+    uint bits = queue.bits.x ^ (1u << uint(queue.index));
+    return rg_Queue(uvec4(bits, 0u, 0u, 0u), rg_lowest_bit(bits));
 }
 
 // Small beside a pixel, and large beside a float's rounding.
@@ -693,7 +680,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     rg_Hit hit = before;
     int found = -1;
     rg_Queue queue = rg_parts_near(ray);
-    for (; queue.index >= 0; queue = rg_dequeue(queue))
+    for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
         rg_parts_Row part = rg_parts_row(index);
@@ -725,7 +712,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
             }
             advance = max(safe, min((safe * 1.8) / (1.0 + approach), span.y - t));
             previous = safe;
-            t += advance;
+            t = (advance > safe) ? min(t + advance, span.y) : (t + advance);
         }
     }
     if (found < 0)
@@ -782,6 +769,17 @@ float rg_plane_shadow(rg_Ray ray, vec4 plane)
     return (ray.start > ray.end) ? 1.0 : (((height / ((height < 0.0) ? ray.start : ray.end)) + dot(plane.xyz, ray.direction)) / ray.spread);
 }
 
+vec2 rg_parts_box_span(rg_parts_Row part, rg_Ray ray)
+{
+    return rg_box_span(ray, part.row4.xyz, vec3(part.row4.w, part.row5.x, -part.row4.z));
+}
+
+// Long steps past a surface, which still land on one that lies ahead.
+float rg_coarse_step(float safe, float to_surface, float penumbra)
+{
+    return max(max(safe, 0.25 * penumbra), min(safe + penumbra, to_surface));
+}
+
 // Short steps where the penumbra may darken, so that its least value is not missed.
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias)
 {
@@ -796,17 +794,29 @@ float rg_shadow_step(float d, float previous, float last_step, float penumbra, f
 float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
 {
     float lit = before;
-    if (lit < 0.002)
+    bool is_coarse = ray.margin > 0.0;
+    float dark = is_coarse ? 0.05 : 0.002;
+    if (lit < dark)
     {
         return 0.0;
     }
     rg_Queue queue = rg_parts_near(ray);
-    for (; queue.index >= 0; queue = rg_dequeue(queue))
+    vec2 tmp1;
+    float tmp2;
+    for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
         rg_parts_Row part = rg_parts_row(index);
         rg_Ray local = rg_parts_local_ray(part, ray);
-        vec2 span = rg_parts_span(part, local);
+        if (is_coarse)
+        {
+            tmp1 = rg_parts_box_span(part, local);
+        }
+        else
+        {
+            tmp1 = rg_parts_span(part, local);
+        }
+        vec2 span = tmp1;
         float stride = rg_parts_stride(part, local.direction);
         float t = span.x;
         float previous = 1e+18;
@@ -816,20 +826,28 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
             float penumbra = ray.spread * t;
             float d = rg_parts_distance(part, local.origin + (local.direction * t), penumbra * lit);
             lit = min(lit, d / penumbra);
-            if ((lit < 0.002) || (steps >= max_steps))
+            if ((lit < dark) || (steps >= max_steps))
             {
                 break;
             }
-            advance = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+            if (is_coarse)
+            {
+                tmp2 = rg_coarse_step(stride * d, (d * advance) / max(previous - d, 1e-18), penumbra);
+            }
+            else
+            {
+                tmp2 = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+            }
+            advance = tmp2;
             t += advance;
             previous = d;
         }
-        if (lit < 0.002)
+        if (lit < dark)
         {
             break;
         }
     }
-    return (lit < 0.002) ? 0.0 : lit;
+    return (lit < dark) ? 0.0 : lit;
 }
 
 // 1 in full light, 0 in full shadow. The ray's spread is the softness.
@@ -854,7 +872,7 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
 {
     rg_Taps taps = before;
     rg_Queue queue = rg_parts_near(ray);
-    for (; queue.index >= 0; queue = rg_dequeue(queue))
+    for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
         rg_parts_Row part = rg_parts_row(index);

@@ -583,31 +583,17 @@ float rg_parts_distance(rg_parts_Row part, float3 p, float reach)
     return result;
 }
 
-// One of 128 bits.
-uint4 rg_bit(int index)
-{
-    int4 tmp1 = (index >> 5).xxxx;
-    return uint4(bool4(int4(0, 1, 2, 3).x == tmp1.x, int4(0, 1, 2, 3).y == tmp1.y, int4(0, 1, 2, 3).z == tmp1.z, int4(0, 1, 2, 3).w == tmp1.w)) << uint(index & 31).xxxx;
-}
-
 // The exponent of a float finds a bit, since WebGL 2 has no findLSB.
 int rg_lowest_bit(uint bits)
 {
     return (asint(float(bits & (0u - bits))) >> 23) - 127;
 }
 
-// The lowest of 128 bits that is set; negative if none is.
-int rg_first_bit(uint4 bits)
+// For 32 parts or fewer.
+rg_Queue rg_dequeue_word(rg_Queue queue)
 {
-    uint word = (bits.x != 0u) ? bits.x : ((bits.y != 0u) ? bits.y : ((bits.z != 0u) ? bits.z : bits.w));
-    int before = (bits.x != 0u) ? 0 : ((bits.y != 0u) ? 32 : ((bits.z != 0u) ? 64 : 96));
-    return before + rg_lowest_bit(word);
-}
-
-rg_Queue rg_dequeue(rg_Queue queue)
-{
-    uint4 bits = queue.bits ^ rg_bit(queue.index);
-    rg_Queue tmp1 = { bits, rg_first_bit(bits) };
+    uint bits = queue.bits.x ^ (1u << uint(queue.index));
+    rg_Queue tmp1 = { uint4(bits, 0u, 0u, 0u), rg_lowest_bit(bits) };
     return tmp1;
 }
 
@@ -724,7 +710,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     int found = -1;
     rg_Queue queue = rg_parts_near(ray);
     [loop]
-    for (; queue.index >= 0; queue = rg_dequeue(queue))
+    for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
         rg_parts_Row part = rg_parts_row(index);
@@ -757,7 +743,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
             }
             advance = max(safe, min((safe * 1.8f) / (1.0f + approach), span.y - t));
             previous = safe;
-            t += advance;
+            t = (advance > safe) ? min(t + advance, span.y) : (t + advance);
         }
     }
     if (found < 0)
@@ -818,6 +804,17 @@ float rg_plane_shadow(rg_Ray ray, float4 plane)
     return (ray.start > ray.end) ? 1.0f : (((height / ((height < 0.0f) ? ray.start : ray.end)) + dot(plane.xyz, ray.direction)) / ray.spread);
 }
 
+float2 rg_parts_box_span(rg_parts_Row part, rg_Ray ray)
+{
+    return rg_box_span(ray, part.row4.xyz, float3(part.row4.w, part.row5.x, -part.row4.z));
+}
+
+// Long steps past a surface, which still land on one that lies ahead.
+float rg_coarse_step(float safe, float to_surface, float penumbra)
+{
+    return max(max(safe, 0.25f * penumbra), min(safe + penumbra, to_surface));
+}
+
 // Short steps where the penumbra may darken, so that its least value is not missed.
 float rg_shadow_step(float d, float previous, float last_step, float penumbra, float lit, float stride, float bias)
 {
@@ -832,18 +829,30 @@ float rg_shadow_step(float d, float previous, float last_step, float penumbra, f
 float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
 {
     float lit = before;
-    if (lit < 0.002f)
+    bool is_coarse = ray.margin > 0.0f;
+    float dark = is_coarse ? 0.05f : 0.002f;
+    if (lit < dark)
     {
         return 0.0f;
     }
     rg_Queue queue = rg_parts_near(ray);
+    float2 tmp1;
+    float tmp2;
     [loop]
-    for (; queue.index >= 0; queue = rg_dequeue(queue))
+    for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
         rg_parts_Row part = rg_parts_row(index);
         rg_Ray local = rg_parts_local_ray(part, ray);
-        float2 span = rg_parts_span(part, local);
+        if (is_coarse)
+        {
+            tmp1 = rg_parts_box_span(part, local);
+        }
+        else
+        {
+            tmp1 = rg_parts_span(part, local);
+        }
+        float2 span = tmp1;
         float stride = rg_parts_stride(part, local.direction);
         float t = span.x;
         float previous = 1e+18f;
@@ -854,20 +863,28 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
             float penumbra = ray.spread * t;
             float d = rg_parts_distance(part, local.origin + (local.direction * t), penumbra * lit);
             lit = min(lit, d / penumbra);
-            if ((lit < 0.002f) || (steps >= max_steps))
+            if ((lit < dark) || (steps >= max_steps))
             {
                 break;
             }
-            advance = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+            if (is_coarse)
+            {
+                tmp2 = rg_coarse_step(stride * d, (d * advance) / max(previous - d, 1e-18f), penumbra);
+            }
+            else
+            {
+                tmp2 = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
+            }
+            advance = tmp2;
             t += advance;
             previous = d;
         }
-        if (lit < 0.002f)
+        if (lit < dark)
         {
             break;
         }
     }
-    return (lit < 0.002f) ? 0.0f : lit;
+    return (lit < dark) ? 0.0f : lit;
 }
 
 // 1 in full light, 0 in full shadow. The ray's spread is the softness.
@@ -894,7 +911,7 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
     rg_Taps taps = before;
     rg_Queue queue = rg_parts_near(ray);
     [loop]
-    for (; queue.index >= 0; queue = rg_dequeue(queue))
+    for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
         rg_parts_Row part = rg_parts_row(index);

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <stdexcept>
+
+#include "compiler/bundle/image.hpp"
+#include "compiler/engines/three/script.hpp"
+
+namespace raygraph::three {
+namespace {
+
+/// Up to here an image is stored as texels, which need no `await`. A larger one stays a file, which is smaller.
+constexpr int most_plain_texels = 256 * 256;
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t start = 0; start < bytes.size(); start += 3) {
+    const std::string_view group = bytes.substr(start, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8U | (i < group.size() ? static_cast<std::uint8_t>(group[i]) : 0U);
+    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63U] : '=';
+  }
+  return text;
+}
+
+std::string of_texels(const std::vector<int>& size, std::size_t channels, bool is_float, bool is_filtered,
+                      std::string_view bytes) {
+  return fmt::format("textureOfTexels({{ size: [{}], channels: {}, isFloat: {}, isFiltered: {} }}, '{}')",
+                     fmt::join(size, ", "), channels, is_float, is_filtered, base64(bytes));
+}
+
+/// 1 for grey, 3 for opaque, or 4.
+std::size_t channels_used(const std::vector<float>& rgba) {
+  std::size_t channels = 1;
+  for (std::size_t i = 0; i < rgba.size(); i += 4) {
+    if (rgba[i + 3] != 1) return 4;
+    if (rgba[i] != rgba[i + 1] || rgba[i] != rgba[i + 2]) channels = 3;
+  }
+  return channels;
+}
+
+std::string packed(const std::vector<float>& rgba, std::size_t channels, bool is_float) {
+  std::string bytes;
+  for (std::size_t i = 0; i < rgba.size(); ++i) {
+    if (i % 4 >= channels) continue;
+    const auto bits =
+        is_float ? std::bit_cast<std::uint32_t>(rgba[i]) : static_cast<std::uint32_t>(std::lround(rgba[i] * 255));
+    for (unsigned shift = 0; shift < (is_float ? 32U : 8U); shift += 8) bytes += static_cast<char>(bits >> shift);
+  }
+  return bytes;
+}
+
+std::string image_expression(const Core::Image& image) {
+  std::optional<DecodedImage> decoded = decode_image(image.bytes);
+  if (!decoded) throw std::runtime_error("the pixels of the image " + image.identifier + " are damaged");
+  // A browser would cut 16 bits to 8, and would turn a photograph as its Exif block says.
+  const bool is_float = std::ranges::any_of(
+      decoded->rgba, [](float value) { return std::abs(value * 255 - std::round(value * 255)) > 1e-3F; });
+  const bool may_turn = image.bytes.find(std::string_view("Exif\0\0", 6)) != std::string::npos ||
+                        image.bytes.find("eXIf") != std::string::npos;
+  std::vector<int> size{decoded->width, decoded->height};
+  if (image.is_3d) {
+    const int columns = image.tiles.at(0);
+    const int rows = image.tiles.at(1);
+    size = {decoded->width / columns, decoded->height / rows, columns * rows};
+    decoded = stack_tiles(*decoded, columns, rows);
+  } else if (!is_float && !may_turn && decoded->width * decoded->height > most_plain_texels) {
+    return fmt::format("await textureOfFile({}, '{}')", image.is_filtered, base64(image.bytes));
+  }
+  const std::size_t channels = channels_used(decoded->rgba);
+  return of_texels(size, channels, is_float, image.is_filtered, packed(decoded->rgba, channels, is_float));
+}
+
+}  // namespace
+
+std::string sampler_items(const EngineGraph& graph) {
+  std::string items;
+  for (const EngineTexture& texture : graph.textures) {
+    const Core::Image* image = texture.image;
+    items += fmt::format("    {{ parameter: {}, isFiltered: {}, texture: {} }},\n",
+                         js_string(image != nullptr ? image->parameter : ""), image != nullptr && image->is_filtered,
+                         image != nullptr ? image_expression(*image)
+                                          : of_texels({texture.width, texture.height}, 4, true, false, texture.bytes));
+  }
+  return items;
+}
+
+}  // namespace raygraph::three

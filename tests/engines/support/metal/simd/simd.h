@@ -1,0 +1,1 @@
+// Generated MSL includes this, and uses nothing from it.

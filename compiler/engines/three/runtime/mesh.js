@@ -70,7 +70,9 @@ export class GraphMesh extends THREE.Mesh {
     this.depthMaterial = depthMaterial(pass, uniforms);
     this.customDepthMaterial = this.customDistanceMaterial = depthMaterial(pass, uniforms, radius);
     /** @type {THREE.Object3D['onBeforeShadow']} */
-    this.onBeforeShadow = (_renderer, _object, _camera, shadowCamera) => (radius.value = shadowRadius(this, shadowCamera));
+    this.onBeforeShadow = (_renderer, _object, _camera, shadowCamera) => {
+      radius.value = shadowRadius(this, shadowCamera);
+    };
     this.castShadow = this.receiveShadow = true;
     this.#owned.add(this.material).add(this.depthMaterial).add(this.customDepthMaterial);
     if (!this.#options.geometry) this.#owned.add(this.geometry);

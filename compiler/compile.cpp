@@ -8,6 +8,7 @@
 #include "compiler/check/graph.hpp"
 #include "compiler/check/variants.hpp"
 #include "compiler/emit/core.hpp"
+#include "compiler/engines/compile_engine.hpp"
 #include "compiler/spirv/front_end.hpp"
 #include "compiler/targets/target.hpp"
 #include "compiler/targets/wrapper.hpp"
@@ -17,13 +18,16 @@ namespace {
 
 using Targets = std::vector<const Target*>;
 
+constexpr std::array<std::pair<std::string_view, Language>, 4> library_languages = {
+    {{"glsl", Language::glsl}, {"essl", Language::essl}, {"hlsl", Language::hlsl}, {"msl", Language::msl}}};
+
 Problem file_problem(std::string_view file, std::string message) {
   return {.file = std::string(file), .message = std::move(message)};
 }
 
-std::string bundle_name(std::string_view file) {
+std::string bundle_name(std::string_view file, const std::string& variant = {}) {
   const std::string stem = std::filesystem::path(file).stem().string();
-  return stem.empty() ? "shader" : stem;
+  return (stem.empty() ? "shader" : stem) + (variant.empty() ? "" : "." + variant_file_name(variant));
 }
 
 /// The chosen targets, each once. `hosted_allowed` says whether the program is a graph's picture.
@@ -65,9 +69,7 @@ CompileResult finish(Bundle bundle, Problems problems, std::string explanation =
 
 CompileResult compile_core(std::string_view file, const Core& core, const Targets& targets,
                            const CompileOptions& options) {
-  const std::string& variant = options.graph.variant;
-  const std::string name = bundle_name(file) + (variant.empty() ? "" : "." + variant_file_name(variant));
-  Wrapped wrapped = wrap_core(name, core, options.stage, options.program);
+  Wrapped wrapped = wrap_core(bundle_name(file, options.graph.variant), core, options.stage, options.program);
   Problems problems = translate(file, wrapped, targets, options.stage);
   for (Problem& problem : problems) {
     // The line is one of the generated GLSL, which the user never sees.
@@ -92,7 +94,66 @@ CompileResult merge(CompileResult first, CompileResult second) {
   if (!second.bundle) return second;
   first.bundle->files.merge(second.bundle->files);
   first.bundle->manifest.targets.merge(second.bundle->manifest.targets);
-  return finish(std::move(*first.bundle), {}, std::move(first.explanation));
+  first.bundle->kept.merge(second.bundle->kept);
+  first.notes.insert(first.notes.end(), second.notes.begin(), second.notes.end());
+  first.bundle->files[manifest_file_name(first.bundle->manifest.name)] = to_json(first.bundle->manifest);
+  return first;
+}
+
+using EngineJobs = std::map<Axes, std::vector<EngineJob>>;
+
+/// Takes the targets that wrap an engine's core out of `options`.
+EngineJobs take_engine_jobs(CompileOptions& options) {
+  EngineJobs jobs;
+  if (options.stage != Stage::fragment || options.program != Program::picture) return jobs;
+  for (const Engine* engine : all_engines()) {
+    if (std::erase(options.targets, engine->name) > 0)
+      jobs[engine->axes].push_back({std::string(engine->name), engine->write});
+  }
+  for (const auto& [target, language] : library_languages) {
+    if (!options.library || std::erase(options.targets, target) == 0) continue;
+    const auto write = [chosen = language](const EngineGraph& graph) { return write_library(graph, chosen); };
+    jobs[Axes::graph].push_back({fmt::format("{}-library", target), write, false});
+  }
+  return jobs;
+}
+
+CompileResult compile_for_engines(std::string_view file, std::string_view text, GraphOptions options, Axes axes,
+                                  const std::vector<EngineJob>& jobs) {
+  options.engine = axes;
+  const CoreResult built = build_core(file, text, options, glsl_check(Stage::fragment));
+  if (!built.core) return {.problems = built.problems};
+  CompileResult result = compile_engines(file, bundle_name(file, options.variant), *built.core, options, jobs);
+  if (result.bundle)
+    result.bundle->files[manifest_file_name(result.bundle->manifest.name)] = to_json(result.bundle->manifest);
+  return result;
+}
+
+CompileResult compile_pictures(std::string_view file, std::string_view text, const CompileOptions& options) {
+  Problems problems;
+  Targets targets = choose_targets(file, options, options.program == Program::picture, problems);
+  if (!problems.empty()) return {.problems = std::move(problems)};
+
+  GraphOptions graph = options.graph;
+  const bool is_hosted = std::ranges::all_of(targets, &Target::hosted);
+  graph.self_contained |= is_hosted;
+  graph.plain_images |= is_hosted;
+  graph.free_camera = options.program == Program::frame;
+  CoreResult built = build_core(file, text, graph, glsl_check(options.stage));
+  if (!built.core) return {.problems = std::move(built.problems)};
+  const auto is_plain = [](const Core::Image& image) { return !image.is_3d && !image.is_filtered; };
+  const bool suits_hosts = built.core->data.empty() && std::ranges::all_of(built.core->images, is_plain);
+  if (suits_hosts || std::ranges::none_of(targets, &Target::hosted)) {
+    return compile_core(file, *built.core, targets, options);
+  }
+
+  CompileOptions hosted = options;
+  hosted.targets.clear();
+  for (const Target* target : targets) {
+    if (target->hosted) hosted.targets.emplace_back(target->name);
+  }
+  std::erase_if(targets, [](const Target* target) { return target->hosted; });
+  return merge(compile_core(file, *built.core, targets, options), compile_pictures(file, text, hosted));
 }
 
 }  // namespace
@@ -102,6 +163,12 @@ std::vector<std::string> target_names(Stage stage) {
   for (const Target* target : all_targets()) {
     if (!target->ending(stage).empty()) names.emplace_back(target->name);
   }
+  return names;
+}
+
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names(all_engines().size());
+  std::ranges::transform(all_engines(), names.begin(), &Engine::name);
   return names;
 }
 
@@ -125,31 +192,22 @@ Problems check_graph(std::string_view file, std::string_view text, const GraphOp
 }
 
 CompileResult compile_graph(std::string_view file, std::string_view text, const CompileOptions& options) {
-  Problems problems;
-  Targets targets = choose_targets(file, options, options.program == Program::picture, problems);
-  if (!problems.empty()) return {.problems = std::move(problems)};
+  CompileOptions rest = options;
+  const EngineJobs jobs = take_engine_jobs(rest);
+  if (options.library && !rest.targets.empty()) {
+    return {.problems = {file_problem(
+                file, fmt::format("{} cannot be a library; the fragment stage of glsl, essl, hlsl and msl can",
+                                  rest.targets.front()))}};
+  }
   const std::future<void> warm_up = warm_up_front_end(options.stage);
-
-  GraphOptions graph = options.graph;
-  const bool is_hosted = std::ranges::all_of(targets, &Target::hosted);
-  graph.self_contained |= is_hosted;
-  graph.plain_images |= is_hosted;
-  graph.free_camera = options.program == Program::frame;
-  CoreResult built = build_core(file, text, graph, glsl_check(options.stage));
-  if (!built.core) return {.problems = std::move(built.problems)};
-  const auto is_plain = [](const Core::Image& image) { return !image.is_3d && !image.is_filtered; };
-  const bool suits_hosts = built.core->data.empty() && std::ranges::all_of(built.core->images, is_plain);
-  if (suits_hosts || std::ranges::none_of(targets, &Target::hosted)) {
-    return compile_core(file, *built.core, targets, options);
+  std::optional<CompileResult> result;
+  if (jobs.empty() || !rest.targets.empty()) result = compile_pictures(file, text, rest);
+  for (const auto& [axes, alike] : jobs) {
+    if (result && !result->bundle) break;
+    CompileResult more = compile_for_engines(file, text, options.graph, axes, alike);
+    result = result ? merge(std::move(*result), std::move(more)) : std::move(more);
   }
-
-  CompileOptions hosted = options;
-  hosted.targets.clear();
-  for (const Target* target : targets) {
-    if (target->hosted) hosted.targets.emplace_back(target->name);
-  }
-  std::erase_if(targets, [](const Target* target) { return target->hosted; });
-  return merge(compile_core(file, *built.core, targets, options), compile_graph(file, text, hosted));
+  return std::move(result).value_or(CompileResult{});
 }
 
 CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options) {

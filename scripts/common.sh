@@ -16,10 +16,19 @@ packages=(
   libgtest-dev libgmock-dev vulkan-validationlayers locales
 )
 
-# Adds what the benchmark needs. A Node from elsewhere is kept, since Debian's npm would conflict with it.
+# A Node from elsewhere is kept, since Debian's npm would conflict with it.
+want_node() {
+  command -v npm >/dev/null || packages+=(nodejs npm)
+}
+
 want_bench_packages() {
   packages+=(python3 time)
-  command -v npm >/dev/null || packages+=(nodejs npm)
+  want_node
+}
+
+want_engine_packages() {
+  packages+=(chromium wine wine64 g++-mingw-w64-x86-64-win32 xvfb xauth clang python3 mypy flake8 mono-mcs)
+  want_node
 }
 
 # Installs those that are missing, and says so.

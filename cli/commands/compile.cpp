@@ -69,7 +69,8 @@ void keep_current_targets(Bundle& bundle, const std::string& graph, const std::s
     const auto is_current = [&](const Shader& shader) {
       return read_file(folder / shader.file) == larger->files.at(shader.file);
     };
-    if (larger && std::ranges::all_of(larger->manifest.targets.at(target), is_current)) {
+    if (larger && larger->manifest.targets.contains(target) &&
+        std::ranges::all_of(larger->manifest.targets.at(target), is_current)) {
       bundle = std::move(*larger);
     } else {
       options.targets.pop_back();
@@ -102,8 +103,10 @@ bool compile_source(const Source& source, const std::string& text, const Compile
       outputs.problems.push_back({.file = source.graph, .message = message});
       return false;
     }
-    outputs.files[path] = std::move(bytes);
+    std::error_code missing;
+    if (!result.bundle->kept.contains(name) || !fs::exists(path, missing)) outputs.files[path] = std::move(bytes);
   }
+  for (const std::string& note : result.notes) outputs.notes += fmt::format("{}: note: {}\n", source.label(), note);
   return true;
 }
 
@@ -126,8 +129,14 @@ Exit print_differences(const Files& files) {
   return status;
 }
 
+std::vector<std::string> all_targets(Stage stage) {
+  std::vector<std::string> names = target_names(stage);
+  if (stage == Stage::fragment) std::ranges::copy(engine_names(), std::back_inserter(names));
+  return names;
+}
+
 Exit compile(const CompileArguments& arguments) {
-  const std::vector<std::string> possible = target_names(arguments.options.stage);
+  const std::vector<std::string> possible = all_targets(arguments.options.stage);
   for (const std::string& target : arguments.options.targets) {
     if (std::ranges::count(possible, target) > 0) continue;
     throw Failure(Exit::usage, fmt::format("{} has no such stage; these have: {}", target, fmt::join(possible, ", ")));
@@ -152,11 +161,14 @@ void add_compile_command(CommandLine& command_line) {
   command.option("-t,--target", arguments->options.targets, "The targets, separated by commas")
       .value_name("TARGET")
       .comma_separated()
-      .one_of(target_names())
+      .one_of(all_targets(Stage::fragment))
       .required();
   command.option("-o,--output", arguments->folder, "The folder to write to").value_name("DIR");
   add_graph_options(command, arguments->options.graph);
   add_stage_option(command, arguments->options.stage);
+  command.choice("--lighting", arguments->options.graph.lighting,
+                 {{"engine", Lighting::engine}, {"graph", Lighting::graph}}, "Whose lights shine in an engine");
+  command.flag("--library", arguments->options.library, "Write the core alone, as an include for your own engine");
   command.flag("--explain", arguments->explain, "Print what the optimiser chose");
   command.flag("--check", arguments->check, "Write nothing; print a diff and fail if the folder differs");
 }

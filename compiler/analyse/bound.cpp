@@ -53,6 +53,24 @@ Placement Placement::identity(Values& values) {
   return {diagonal(one), diagonal(one), values.vec3(0, 0, 0), one, one};
 }
 
+Placement Placement::instance(Values& values) {
+  const std::vector<Value>& world = values.to_world;
+  if (world.empty()) return identity(values);
+  const auto column = [&](const char* code) { return values.symbol(code, 3, uses::parameter); };
+  const auto factor = [&](const char* code, double least) {
+    return values.symbol(code, 1, uses::parameter, std::array{Interval{least, 1e9}});
+  };
+  return {{column("frame.object_x"), column("frame.object_y"), column("frame.object_z")},
+          {world[0], world[1], world[2]},
+          world[3],
+          factor("frame.least_scale", 1e-9),
+          factor("frame.stretch", 1)};
+}
+
+Placement Placement::inverse() const {
+  return {to_parent, to_local, -(to_local * position), 1.0 / (least_scale * stretch), stretch};
+}
+
 Placement Placement::from(Value scale, Value degrees, Value position) {
   Placement placement = identity(*scale->owner);
   placement.position = position;

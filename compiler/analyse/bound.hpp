@@ -17,11 +17,14 @@ struct Placement {
   Value stretch;      ///< The greatest scale over the least.
 
   static Placement identity(Values& values);
+  /// How the scene lies in an engine's world. Outside an engine, the identity.
+  static Placement instance(Values& values);
   static Placement from(Value scale, Value degrees, Value position);
 
   [[nodiscard]] Value local(Value p) const { return to_local * (p - position); }
   /// Where `inner`, given in this child's space, lies in the parent's.
   [[nodiscard]] Placement operator*(const Placement& inner) const;
+  [[nodiscard]] Placement inverse() const;
   [[nodiscard]] bool is_constant() const;
 };
 

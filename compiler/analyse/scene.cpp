@@ -46,7 +46,8 @@ class SceneAnalyser {
   }
 
   void read_surface() {
-    if (const Node* surface = graph_.scene->link("surface")) scene_.surface = shapes_.analyse(*surface);
+    if (const Node* surface = graph_.scene->link("surface"))
+      scene_.surface = shapes_.analyse(*surface, Placement::instance(values_));
     scene_.clipped = scene_.surface;
     const Node* bounds = graph_.scene->link("bounds");
     if (bounds == nullptr || !scene_.surface) return;
@@ -58,13 +59,30 @@ class SceneAnalyser {
   }
 
   void read_effects() {
-    std::ranges::copy_if(graph_.scene->list("effects"), std::back_inserter(scene_.effects),
-                         [](const Node* effect) { return !effect->value("enabled").is(0); });
+    for (const Node* effect : graph_.scene->list("effects")) {
+      if (!effect->value("enabled").is(0))
+        scene_.effects.push_back(values_.to_world.empty() ? effect : &in_world(*effect));
+    }
+  }
+
+  /// An engine's lights, metres and level are the world's, so there an effect's `object_p` stands for the world's
+  /// point.
+  const Node& in_world(const Node& effect) {
+    const Placement instance = Placement::instance(values_);
+    Node& moved = graph_.nodes.emplace_back(effect);
+    for (Value& value : moved.values) {
+      if (value) value = substitute(value, {{values_.object_point(), instance.local(values_.object_point())}});
+    }
+    for (const std::string_view height : {"water_level", "base"}) {
+      if (moved.type->find_input(height) && moved.value(height))
+        moved.value(height) = instance.position[1] + instance.to_parent[1][1] * moved.value(height);
+    }
+    return moved;
   }
 
   Box box_at_defaults(const Node& volume) {
     const Value corner = volume.value("size") * 0.5;
-    return shapes_.at_defaults(Bound::around(-corner, corner, values_.constant(1)).placed(placement_of(volume)));
+    return shapes_.at_defaults(Bound::around(-corner, corner, values_.constant(1)).placed(own_placement_of(volume)));
   }
 
   void read_camera(const Node& node) {
@@ -106,6 +124,7 @@ class SceneAnalyser {
     }
     March& march = scene_.march;
     march.fineness = fineness;
+    march.has_own_distance = node.value("max_distance") != Value{};
     // Steps that are shortened to stay safe count for less, so that a steep shape does not use up the user's.
     const Value steps = or_else(node.value("max_steps"), build(Op::sqrt, stretch) * usual_steps);
     const Value given = or_else(node.value("max_steps"), values_.constant(1));
@@ -209,6 +228,11 @@ const Light* Scene::sun() const {
 }
 
 Placement placement_of(const Node& effect) {
+  Values& values = *effect.value("scale")->owner;
+  return values.to_world.empty() ? own_placement_of(effect) : Placement::instance(values) * own_placement_of(effect);
+}
+
+Placement own_placement_of(const Node& effect) {
   return Placement::from(effect.value("scale"), effect.value("rotation"), effect.value("position"));
 }
 

@@ -52,6 +52,7 @@ struct March {
   Value max_distance;
   Value precision;
   Value min_distance;
+  bool has_own_distance = false;  ///< Whether the graph gives `max_distance`.
   double fineness = 1;
   Value stretch;  ///< The most that a distance is understated by.
   Value bounces;
@@ -86,6 +87,8 @@ struct Scene {
 };
 
 /// Where an effect's box lies in the scene.
+Placement own_placement_of(const Node& effect);
+/// Where it lies in the world, which is the space that effects are drawn in.
 Placement placement_of(const Node& effect);
 
 /// `fineness` is as in `GraphOptions`.

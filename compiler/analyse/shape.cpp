@@ -18,6 +18,8 @@ bool has_more_terms_than(std::span<const Value> roots, int limit) {
   return count > limit;
 }
 
+bool is_in_world(const Node& node) { return node.type->is_shape() && node.value("space").is(1); }
+
 Value highest(Value value) { return enclose(value, value->owner->point(), everywhere).high; }
 Value lowest(Value value) { return enclose(value, value->owner->point(), everywhere).low; }
 
@@ -111,6 +113,18 @@ Shapes::Shapes(Graph& graph) : values_(graph.values) {
     defaults_[symbol][0] = {0, 0};
     nonzero_[symbol][0] = {1, 1};
   }
+  const Placement instance = Placement::instance(values_);
+  const Placement identity = Placement::identity(values_);
+  const auto assume = [&](Value symbol, Value usual) {
+    if (!symbol.is_constant()) defaults_[symbol] = nonzero_[symbol] = usual->range;
+  };
+  for (std::size_t i = 0; i < 3; ++i) {
+    assume(instance.to_local[i], identity.to_local[i]);
+    assume(instance.to_parent[i], identity.to_parent[i]);
+  }
+  assume(instance.position, identity.position);
+  assume(instance.least_scale, identity.least_scale);
+  assume(instance.stretch, identity.stretch);
   for (std::size_t index = 0; index < graph.parameters.size(); ++index) {
     const Value symbol = graph.parameter_values[index];
     for (int i = 0; i < graph.parameters[index].components; ++i) {
@@ -144,24 +158,36 @@ Value Shapes::surface_field(const Node& material, const SurfaceField& field) con
   return widen(value.is(0) ? values_.constant(0) : value, field.width);
 }
 
-std::optional<Placed> Shapes::analyse(const Node& node) {
-  if (const auto known = analysed_.find(&node); known != analysed_.end()) return known->second;
-  std::optional<Placed>& result = analysed_[&node];
+double Shapes::unshared_size(const Node& node) {
+  if (const auto known = unshared_sizes_.find(&node); known != unshared_sizes_.end()) return known->second;
+  double size = 0;
+  for (const std::vector<const Node*>& linked : node.links) {
+    for (const Node* child : linked) size += unshared_size(*child);
+  }
+  return unshared_sizes_[&node] = size > 0 || is_in_world(node) ? size + 1 : 0;
+}
+
+std::optional<Placed> Shapes::analyse(const Node& node, const Placement& to_world) {
+  const bool holds_world = unshared_size(node) > 0;
+  if (const auto known = analysed_.find(&node); known != analysed_.end() && !holds_world) return known->second;
+  std::optional<Placed>& result = analysed_[&node] = std::nullopt;
   const Value scale = node.value("scale");
   const Value enabled = min(less(0, abs(node.value("enabled"))), less(0, least(abs(scale))));
   if (enabled.is(0)) return result;
 
+  const Placement own = Placement::from(scale, node.value("rotation"), node.value("position"));
+  const Placement own_to_world = is_in_world(node) || !holds_world ? own : to_world * own;
   std::vector<Placed> children;
   if (node.type->role != Role::primitive) {
     for (const Node* child : node.list(node.type->role == Role::combiner ? "shapes" : "shape")) {
-      const std::optional<Placed> placed = analyse(*child);
+      const std::optional<Placed> placed = analyse(*child, own_to_world);
       if (!placed && children.empty() && node.type->mode >= Mode::subtract) break;
       if (placed) children.push_back(*placed);
     }
     if (children.empty()) return result;
   }
   result = make(node, std::move(children));
-  result->placement = Placement::from(scale, node.value("rotation"), node.value("position"));
+  result->placement = is_in_world(node) ? to_world.inverse() * own : own;
   result->enabled = min(result->enabled, enabled);
   result->paint = {node.link("material"), result->placement};
   result->forced_paint = {node.link("material_override"), result->placement};
@@ -268,7 +294,11 @@ Bound Shapes::overlap(const std::vector<Bound>& certain) const {
   const Value middle = (common.min + common.max) / 2;
   const double legs = std::sqrt(std::min(static_cast<double>(certain.size()), 3.0));
   common = Bound::around(min(common.min, middle), max(common.max, middle), common.growth / legs);
-  return 2 * volume(common) < volume(smallest) ? common : smallest;
+  const Bound chosen = 2 * volume(common) < volume(smallest) ? common : smallest;
+  // A cage must hold the shape for all parameter values, however small it is at the defaults.
+  const auto is_bounded = [](const Bound& bound) { return bound.swept().is_bounded(); };
+  const auto bounded = std::ranges::find_if(certain, is_bounded);
+  return is_bounded(chosen) || bounded == certain.end() ? chosen : *bounded;
 }
 
 Bindings Shapes::modifier_bindings(const Shape& shape) const {

@@ -67,8 +67,10 @@ class Shapes {
  public:
   explicit Shapes(Graph& graph);
 
-  /// None if the node is never enabled.
-  std::optional<Placed> analyse(const Node& node);
+  /// None if the node is never enabled. `to_world` is how its parent lies in the world.
+  std::optional<Placed> analyse(const Node& node, const Placement& to_world);
+  /// How many shapes a node comes to, if shapes that hold one in the world's space cannot be shared; 0 if it has none.
+  double unshared_size(const Node& node);
   /// A combiner or modifier over these children, with no transform or material.
   Placed make(const Node& node, std::vector<Placed> children);
 
@@ -104,6 +106,7 @@ class Shapes {
   ValueMap<Components<Interval>> nonzero_;  ///< The same with ones for zeros, which could hide an endless factor.
   std::deque<Shape> shapes_;
   std::unordered_map<const Node*, std::optional<Placed>> analysed_;
+  std::unordered_map<const Node*, double> unshared_sizes_;
   std::unordered_map<const Shape*, int> uses_;
   mutable std::unordered_map<const Node*, Bindings> materials_;
 };

@@ -65,6 +65,9 @@ std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& opt
   const SourceFile& file = library.main_file();
 
   auto graph = std::make_unique<Graph>();
+  for (const char* part : {"frame.world_x", "frame.world_y", "frame.world_z", "frame.world_origin"}) {
+    if (options.engine) graph->values.to_world.push_back(graph->values.symbol(part, 3, uses::parameter));
+  }
   read_parameters(named_members(file.root, "parameters", reporter), options, *graph, reporter);
   NodeReader reader(*graph, reporter, options, reading.check_glsl);
   reader.read_named_nodes(file);

@@ -127,7 +127,8 @@ class Lowerer {
     if (const std::optional<Value> found = scope_.find(token)) return *found;
     if (token.text == "time") return Clock(values_).time;
     if (token.text == "p") return values_.point();
-    if (token.text == "object_p" || token.text == "world_p") return values_.object_point();
+    if (token.text == "object_p") return values_.object_point();
+    if (token.text == "world_p") return values_.world_point();
     if (token.text == "normal") return values_.normal();
     if (token.text == "view") return values_.view();
     if (token.text == "steps") return values_.steps();

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "compiler/check/library.hpp"
 #include "compiler/check/sheets.hpp"
+#include "compiler/emit/axes.hpp"
+#include "compiler/emit/cages.hpp"
 #include "compiler/emit/scene_code.hpp"
 #include "compiler/plan/explain.hpp"
 
@@ -10,16 +13,43 @@ namespace raygraph {
 namespace {
 
 constexpr int most_inlined_calls = 100000;
+constexpr std::string_view no_cage =
+    R"(it is endless, or can move or grow without limit, so an engine has no cage for it; add scene.bounds, such as )"
+    R"("bounds": {"min": [-5, -5, -5], "max": [5, 5, 5]}, or give the parameters that drive it a min and a max)";
 
-std::optional<Bounds> bounds_of(const Scene& scene) {
-  const Box box = scene.clipped ? scene.clipped->bound().swept() : Box{};
-  if (!box.is_bounded()) return std::nullopt;
-  Bounds bounds;
-  for (int i = 0; i < 3; ++i) {
-    bounds.min[i] = static_cast<float>(box.axes[i].low);
-    bounds.max[i] = static_cast<float>(box.axes[i].high);
+Bounds in_engine(const Bounds& bounds, Axes axes) {
+  const Conversion conversion = conversion_of(axes, "point");
+  Bounds turned;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const auto side = [&](const std::array<float, 3>& corner) {
+      return static_cast<float>(corner[conversion.order[i]] * conversion.factors[i]);
+    };
+    turned.min[i] = std::min(side(bounds.min), side(bounds.max));
+    turned.max[i] = std::max(side(bounds.min), side(bounds.max));
   }
-  return bounds;
+  return turned;
+}
+
+std::vector<std::string> dropped_in_engine(const Graph& graph, const Scene& scene, Lighting lighting) {
+  const auto is_given = [&](std::string_view input) { return graph.scene->is_given[graph.scene->index(input)]; };
+  const auto has = [&](std::string_view field) {
+    return lighting == Lighting::engine &&
+           std::ranges::count(graph.values.surface_fields, field, &SurfaceField::name) > 0;
+  };
+  const std::initializer_list<std::pair<bool, const char*>> all = {
+      {is_given("camera"), "the camera, with its exposure, tone mapping and samples"},
+      {is_given("background"), "the background"},
+      {is_given("lights") && lighting == Lighting::engine, "the lights (--lighting graph keeps them)"},
+      {has("toon"), "toon bands"},
+      {has("subsurface"), "subsurface scattering"},
+      {has("mirror") || has("traced"), "traced reflections, for which the engine's own stand in"},
+      {!scene.effects_of("volume").empty(), "the shadows of volumes on surfaces"},
+      {!scene.effects_of("water").empty(), "what water reflects, but for the sun and sky"}};
+  std::vector<std::string> dropped;
+  for (const auto& [is_dropped, what] : all) {
+    if (is_dropped) dropped.emplace_back(what);
+  }
+  return dropped;
 }
 
 // By the text, since effects read the time in their own code too, which no input shows.
@@ -42,6 +72,11 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
   };
   settle_images(*graph, options);
   Shapes shapes(*graph);
+  const double in_world = shapes.unshared_size(*graph->scene);
+  if (in_world > most_expanded_nodes) {
+    return refuse(fmt::format("shapes that hold one in the world's space cannot be shared, and these come to over {}",
+                              most_expanded_nodes));
+  }
   const Scene scene = analyse_scene(*graph, shapes, options.fineness);
   if (options.self_contained && shapes.size() > most_shapes_as_code) {
     return refuse(fmt::format(
@@ -59,9 +94,16 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
   Core core = {.glsl = std::move(module.text),
                .comments = std::move(module.comments),
                .parameters = graph->parameters,
-               .bounds = bounds_of(scene),
+               .bounds = to_bounds(scene.clipped ? scene.clipped->bound().swept() : Box{}),
                .has_effects = !scene.effects.empty(),
                .explanation = explain(*graph, scene, plan, options)};
+  if (options.engine) {
+    for (const auto& [pass, cage] : cages_of(scene))
+      core.passes[pass] = cage ? std::optional(in_engine(*cage, *options.engine)) : std::nullopt;
+    core.dropped = dropped_in_engine(*graph, scene, options.lighting);
+    core.reads_world = in_world > 0 || core.has_effects || graph->values.reads_world;
+    if (scene.surface && !core.bounds) core.cage_problems = refuse(std::string(no_cage)).problems;
+  }
   core.is_animated = reads_time(core.glsl);
   for (std::size_t i = 0; i < graph->images.size(); ++i) {
     ImageFile& image = graph->images[i];

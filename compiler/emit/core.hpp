@@ -28,6 +28,8 @@ namespace raygraph {
 ///     struct rg_Eye { vec3 position; vec3 forward; vec3 right; vec3 up; vec3 lens; vec2 jitter; };
 ///     float rg_eye_depth(/* as rg_pixel */);
 ///     vec3 rg_own_camera(const rg_Inputs inputs, [sampler2D data,] const int role);
+///
+/// For an engine, it has the exports of boundary.hpp instead.
 struct Core {
   /// Each is one more sampler parameter of the exports, after any `data`. Unless it is filtered, the core reads it with
   /// `texelFetch` and `textureSize` only. It expects row 0 at the picture's top and channels from 0 to 1, and undoes
@@ -42,6 +44,9 @@ struct Core {
     bool is_filtered = false;  ///< Its sampler must be linear and repeat.
   };
 
+  /// What an engine draws with one shader. `media` are volumes and fog. Water's pass draws the caustics too.
+  enum class Pass { solid, media, caustics, water };
+
   static constexpr int data_width = 2048;
 
   std::string glsl;
@@ -50,9 +55,14 @@ struct Core {
   std::vector<float> data;  ///< Whole rows of `data_width` RGBA texels, or nothing.
   std::vector<Image> images;
   std::optional<Bounds> bounds;
-  bool has_effects = false;  ///< Then `rg_Inputs` has `float frame_number` too, which moves the dither.
-  bool is_animated = false;  ///< Whether the time can change anything.
-  std::string explanation;   ///< What the planner chose, for people.
+  /// For an engine: the passes, each with a box round it in the object's space, or none if it is endless.
+  std::map<Pass, std::optional<Bounds>> passes;
+  Problems cage_problems;            ///< What to tell a target that needs the solid's cage, if it has none.
+  std::vector<std::string> dropped;  ///< For an engine: what it leaves out of the graph, a clause each.
+  bool reads_world = false;          ///< For an engine: whether it matters where the world's origin is.
+  bool has_effects = false;          ///< Then `rg_Inputs` has `float frame_number` too, which moves the dither.
+  bool is_animated = false;          ///< Whether the time can change anything.
+  std::string explanation;           ///< What the planner chose, for people.
 };
 
 struct CoreResult {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "compiler/emit/effects/underwater_code.hpp"
 #include "compiler/emit/effects/water_code.hpp"
 #include "compiler/emit/material_code.hpp"
 
@@ -208,7 +207,6 @@ class LightWriter {
 }  // namespace
 
 void add_lights(Module& module, const Scene& scene, const Fill& context) {
-  add_underwater(module, scene, context);
   LightWriter(module, context).write(scene);
 }
 

@@ -11,6 +11,7 @@
 namespace raygraph {
 namespace {
 
+// rg_box_span tests the direction twice, since FXC 10.1 rejects its own code for two selects that swap (error X8000).
 constexpr std::string_view library = R"(
 struct rg_Surface { ${surface_fields} };
 struct rg_Ray { vec3 origin; vec3 direction; float start; float end; float margin; float spread; };
@@ -63,7 +64,7 @@ rg_Queue rg_dequeue_word(const rg_Queue queue) {
 vec2 rg_box_span(const rg_Ray ray, const vec3 low, const vec3 high) {
   bvec3 backward = lessThan(ray.direction, vec3(0.0));
   vec3 entry = mix(low, high, backward) - ray.origin;
-  vec3 exit = mix(high, low, backward) - ray.origin;
+  vec3 exit = mix(low, high, greaterThanEqual(ray.direction, vec3(0.0))) - ray.origin;
   float speed = length(ray.direction);
   float furthest = (dot(exit, ray.direction) + ray.margin * speed) / max(speed * (speed - ray.spread), 1e-12 * speed * speed);
   float grown = ray.margin + ray.spread * (ray.spread < speed ? clamp(furthest, 0.0, ray.end) : ray.end);

@@ -2,28 +2,20 @@
 
 #include <fmt/format.h>
 
+#include "compiler/emit/boundary.hpp"
 #include "compiler/emit/cluster_code.hpp"
 #include "compiler/emit/effects/effects.hpp"
+#include "compiler/emit/frame_code.hpp"
 #include "compiler/emit/group_code.hpp"
 #include "compiler/emit/image_code.hpp"
 #include "compiler/emit/light_code.hpp"
 #include "compiler/emit/material_code.hpp"
 #include "compiler/emit/picture_code.hpp"
+#include "compiler/emit/radiance_code.hpp"
 #include "compiler/emit/rays.hpp"
-#include "compiler/values/clock.hpp"
 
 namespace raygraph {
 namespace {
-
-constexpr std::string_view frame_function = R"(
-struct rg_Inputs { float time; float time_residual; ${frame_number}${fields} };
-struct rg_Frame { float time; float laps; float seconds; ${fields} };
-rg_Frame rg_frame(const rg_Inputs inputs) {
-  float laps = floor(inputs.time / ${lap});
-  ${statements}
-  return rg_Frame(inputs.time, laps, (inputs.time - ${lap} * laps) + inputs.time_residual${values});
-}
-)";
 
 constexpr std::string_view queries = R"(
 float rg_nearest(${parameters}const vec3 p, const float reach) {
@@ -104,7 +96,7 @@ class SceneWriter {
         module_([this](const Function& function, const std::string& signature) {
           return define_cluster(function, signature);
         }) {
-    const bool has_frame = reads_frame(graph) || !scene.effects.empty();
+    const bool has_frame = reads_frame(graph) || !scene.effects.empty() || !values_.to_world.empty();
     module_.surface_fields = values_.surface_fields;
     if (!plan.data.empty()) module_.samplers.emplace_back("data");
     for (const ImageUse& image : values_.images) {
@@ -127,22 +119,27 @@ class SceneWriter {
 
   Module write(const GraphOptions& options) {
     context_.merge(effect_flags(scene_, options));
-    add_frame();
+    if (options.engine) {
+      context_.merge(boundary_terms(*options.engine));
+      add_boundary_hooks(module_, context_);
+    }
+    add_frame(module_, graph_, options.engine, context_);
     add_ray_library(module_, scene_.march.fineness);
     add_slice_readers(module_, values_.images);
     for (const Cluster& cluster : plan_.clusters) add_cluster_helpers(module_, cluster, context_);
     for (const Group& group : plan_.groups) add_group(module_, group, context_);
     add_queries();
+    if (options.engine || !scene_.effects.empty()) add_world_shadow(module_, scene_, context_);
     add_effects(module_, scene_, plan_, context_);
     add_materials(module_);
-    add_lights(module_, scene_, context_);
-    add_picture(module_, scene_, plan_, options, context_);
+    if (options.engine) {
+      add_engine_shading(options);
+    } else {
+      add_lights(module_, scene_, context_);
+      add_picture(module_, scene_, plan_, options, context_);
+    }
     module_.add(fill(distance_function, context_));
     module_.comments.insert({
-        {"rg_Inputs", "What the host supplies."},
-        {"rg_Frame",
-         "The inputs, kept to their ranges. Time is also split into laps and seconds, which keeps waves smooth for "
-         "days."},
         {"rg_nearest", "The distance to the surface; exact where it is under reach."},
         {"rg_leave_solid", "Where a ray that starts inside a solid gets clear of it."},
         {"rg_trace", "The first hit along a ray."},
@@ -160,29 +157,17 @@ class SceneWriter {
     return cluster_function(module_, *cluster, cluster->surface == &function, signature);
   }
 
-  void add_frame() {
-    std::string fields;
-    std::vector<Value> kept;
-    for (const Parameter& parameter : graph_.parameters) {
-      if (parameter.components == 0) continue;
-      const auto limit = [&](const std::vector<float>& numbers) {
-        return values_.constant(std::vector<double>(numbers.begin(), numbers.end()));
-      };
-      fields += fmt::format("{} {}; ", type_name(parameter.components), parameter.identifier);
-      Value value = values_.symbol("inputs." + parameter.identifier, parameter.components, uses::input);
-      if (parameter.kind == "integer") value = build(Op::floor, value + 0.5);
-      if (!parameter.min.empty()) value = max(value, limit(parameter.min));
-      if (!parameter.max.empty()) value = min(value, limit(parameter.max));
-      kept.push_back(parameter.kind == "boolean" ? less(0, abs(value)) : value);
+  /// An engine draws the effects in passes of their own.
+  void add_engine_shading(const GraphOptions& options) {
+    Scene bare = scene_;
+    bare.effects.clear();
+    Fill context = effect_flags(bare, options);
+    context.insert(context_.begin(), context_.end());
+    if (options.lighting == Lighting::graph) {
+      add_lights(module_, bare, context);
+      add_radiance(module_, bare, context);
     }
-    Block block(module_);
-    std::string arguments;
-    for (const std::string& expression : block(kept)) arguments += ", " + expression;
-    module_.add(fill(frame_function, {{"fields", fields},
-                                      {"frame_number", scene_.effects.empty() ? "" : "float frame_number; "},
-                                      {"lap", literal(Clock::lap_seconds)},
-                                      {"statements", block.take()},
-                                      {"values", arguments}}));
+    add_boundary_exports(module_, scene_, context_);
   }
 
   /// The statements that put one question to every plane and every group.

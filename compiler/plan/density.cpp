@@ -87,7 +87,7 @@ class DensityPlanner {
   }
 
   void fill_shape(Fields& fields) {
-    shape_ = shapes_.analyse(*node_.link("shape"));
+    shape_ = shapes_.analyse(*node_.link("shape"), placement_);
     if (!shape_) {
       density_ = given_ = values_.constant(0);
       return;

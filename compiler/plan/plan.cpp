@@ -33,7 +33,7 @@ class Planner {
     primitives_ = scene.surface ? scene.surface->shape->primitives : 0;
     for (const Node* volume : scene.effects_of("volume")) {
       const Node* filled = volume->link("shape");
-      if (const auto shape = filled != nullptr ? shapes.analyse(*filled) : std::nullopt) primitives_ += shape->shape->primitives;
+      if (const auto shape = filled != nullptr ? shapes.analyse(*filled, placement_of(*volume)) : std::nullopt) primitives_ += shape->shape->primitives;
     }
     expands_shared_ =
         options.optimize && primitives_ <= (options.self_contained ? most_rows_as_code : most_expanded_primitives);

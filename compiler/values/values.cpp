@@ -259,6 +259,12 @@ std::vector<Value> symbols_in(std::span<const Value> roots, Uses what) {
   return found;
 }
 
+Value Values::world_point() {
+  reads_world = true;
+  if (to_world.empty()) return object_point();
+  return make(Op::add, {make(Op::rotate, {to_world[0], to_world[1], to_world[2], object_point()}), to_world[3]});
+}
+
 std::vector<Value> substitute(std::vector<Value> roots, ValueMap<Value> replacements) {
   Uses replaced = 0;
   for (const auto& [symbol, replacement] : replacements) replaced |= symbol->uses;

@@ -168,6 +168,10 @@ class Values {
   Value normal() { return symbol("normal", 3, uses::point | uses::hit, unit_ranges); }
   Value view() { return symbol("view", 3, uses::point | uses::hit, unit_ranges); }
   Value steps() { return symbol("step_count", 1, uses::point | uses::hit); }
+  /// Where an engine has put the scene in its world: three columns and a position. Empty outside an engine.
+  std::vector<Value> to_world;
+  bool reads_world = false;  ///< Whether `world_point` has been asked for.
+  Value world_point();
   Value object_point() { return symbol("object_p", 3, uses::object_point); }
 
  private:

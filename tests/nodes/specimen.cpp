@@ -164,7 +164,7 @@ Promises Specimen::promises(const Inputs& inputs) const {
     return Vec{range[0].*end, range[1].*end, range[2].*end};
   };
 
-  const Placed placed = shapes_->analyse(*shape_).value();
+  const Placed placed = shapes_->analyse(*shape_, Placement::identity(graph_->values)).value();
   const Bound bound = placed.bound();
   const Slope& slope = placed.shape->slope;
   const double steepest = vector(slope.local + slope.object, &Interval::high).x;

@@ -1,5 +1,7 @@
 #include "compiler/emit/effects/effects.hpp"
 
+#include "compiler/emit/effects/underwater_code.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -21,9 +23,8 @@ rg_Medium rg_media(${parameters}const rg_Ray ray, const vec3 grain) {
 
 Fill effect_flags(const Scene& scene, const GraphOptions& options) {
   const auto has = [&](std::string_view type) { return !scene.effects_of(type).empty(); };
-  const auto may_have = [&](auto is_such) {
-    return flag(options.engine_lights || std::ranges::any_of(scene.lights, is_such));
-  };
+  const bool engine_lights = options.engine && options.lighting == Lighting::engine;
+  const auto may_have = [&](auto is_such) { return flag(engine_lights || std::ranges::any_of(scene.lights, is_such)); };
   return {{"effects", flag(!scene.effects.empty())},
           {"volumes", flag(has("volume"))},
           {"fog", flag(has("fog"))},
@@ -36,7 +37,8 @@ Fill effect_flags(const Scene& scene, const GraphOptions& options) {
           {"sharp_light", may_have([&](const Light& light) {
              return light.body.contains("outer") || (light.shadow && scene.surface);
            })},
-          {"engine_lights", flag(options.engine_lights)},
+          {"engine", flag(options.engine.has_value())},
+          {"engine_lights", flag(engine_lights)},
           {"optimize", flag(options.optimize)}};
 }
 
@@ -48,6 +50,7 @@ void add_effects(Module& module, const Scene& scene, const Plan& plan, const Fil
   if (has("volumes")) add_volumes(module, plan, context);
   if (has("fog")) add_fog_light(module, scene, context);
   if (has("media")) module.add(fill(media_function, context));
+  add_underwater(module, scene, context);
   module.comments.insert(
       {{"rg_Medium", "What lies behind is multiplied by the transmittance; then the light is added."},
        {"rg_media", "All volumes and fog along a ray, up to its end."}});

@@ -9,8 +9,8 @@
 namespace raygraph {
 
 /// Which of `effects`, `volumes`, `fog`, `media` (either of those), `caustics` and `water` the scene has; whether
-/// lights can be `distant_sources`, `local_sources` and `shadowed_sources`, or give `sharp_light`; and `engine_lights`
-/// and `optimize`.
+/// lights can be `distant_sources`, `local_sources` and `shadowed_sources`, or give `sharp_light`; and `engine`,
+/// `engine_lights` and `optimize`.
 Fill effect_flags(const Scene& scene, const GraphOptions& options);
 
 /// All of the below that the scene needs, after the surface's queries, and with any media:
@@ -19,7 +19,7 @@ Fill effect_flags(const Scene& scene, const GraphOptions& options);
 ///     rg_Medium rg_media(..., const rg_Ray ray, const vec3 grain);
 void add_effects(Module& module, const Scene& scene, const Plan& plan, const Fill& context);
 
-/// All that effects know of lights and surfaces. An engine may replace the body of each function after the first three.
+/// All that effects know of lights and surfaces. Under an engine's lighting, these ask its hooks.
 ///
 ///     struct rg_Source { vec3 power; bool is_local; vec3 position; vec3 direction; float radius; float range;
 ///                        float outer; float inner; float softness; float shadow_distance; };
@@ -36,6 +36,9 @@ void add_effects(Module& module, const Scene& scene, const Plan& plan, const Fil
 /// `direction` is the way that light travels. `outer` and `inner` are a cone's cosines, and below -1 for a point
 /// light. A `range` of 0 is no limit, and a `softness` of 0 is no shadow. The sun, if there is one, is source 0.
 void add_sources(Module& module, const Scene& scene, const Fill& context);
+
+/// `float rg_world_shadow(..., const rg_Ray ray)`, for effects and for engines. The ray's start is not read.
+void add_world_shadow(Module& module, const Scene& scene, Fill with);
 
 /// `float NAME(..., const vec3 grain)`, from 0 to 1, for the value of an effect's `dither` input. Gives NAME.
 std::string require_dither(Module& module, Value dither, const Fill& context);

@@ -6,7 +6,7 @@
 
 namespace raygraph {
 
-/// After `add_effects`: whichever of `add_caustics` and `add_water` the scene needs, and with either of them
+/// After the media: whichever of `add_caustics` and `add_water` the scene needs, and with either of them
 ///
 ///     vec3 rg_position_from_depth(const mat4 clip_to_world, const vec2 clip, const float depth);
 ///     vec3 rg_normal_from_depths(const mat4 clip_to_world, const vec2 clip, const vec2 pixel_size, const float depth,

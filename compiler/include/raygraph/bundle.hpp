@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -119,6 +120,7 @@ struct Manifest {
 struct Bundle {
   Manifest manifest;
   std::map<std::string, std::string> files;  ///< Bytes by file name, the manifest's own JSON among them.
+  std::set<std::string> kept;  ///< Materials and scenes, which users edit: write them only where they are missing.
 };
 
 /// `NAME.manifest.json`.

@@ -14,19 +14,24 @@ namespace raygraph {
 
 struct CompileOptions {
   GraphOptions graph;
-  std::vector<std::string> targets;  ///< Some of `target_names(stage)`.
+  std::vector<std::string> targets;  ///< Some of `target_names(stage)` and `engine_names()`.
   Stage stage = Stage::fragment;     ///< `fragment`, which comes with a vertex stage, or `compute`.
   Program program = Program::picture;
+  bool library = false;  ///< For `glsl`, `essl`, `hlsl` and `msl`: the core alone, as an include for one's own engine.
 };
 
 struct CompileResult {
   std::optional<Bundle> bundle;  ///< None if there are problems.
   Problems problems;
   std::string explanation;  ///< What the planner chose, for people.
+  std::vector<std::string> notes;  ///< What engine targets leave out of the graph.
 };
 
 /// The targets that have this stage. All have the fragment stage.
 std::vector<std::string> target_names(Stage stage = Stage::fragment);
+
+/// The further targets that a graph's picture can have, in the fragment stage.
+std::vector<std::string> engine_names();
 
 /// Every problem of a graph and of all its variants. `file` labels the problems, and the graph's paths start from it.
 Problems check_graph(std::string_view file, std::string_view text, const GraphOptions& options = {});

@@ -11,12 +11,19 @@ namespace raygraph {
 /// What a pixel shows.
 enum class View { shaded, depth, normal, steps, slice };
 
+/// An engine's axes and units. The graph's are right-handed with Y up, in metres; Unity negates Z; Unreal swaps Y and
+/// Z, and counts centimetres.
+enum class Axes { graph, unity, unreal };
+
+/// Whose lights shine in an engine.
+enum class Lighting { engine, graph };
+
 /// The choices that shape a graph's code, on every target alike.
 struct GraphOptions {
   bool optimize = true;
   bool self_contained = false;  ///< Use no data texture.
-  /// An engine will supply the lights, so effects handle every kind of light, and not only the graph's.
-  bool engine_lights = false;
+  Lighting lighting = Lighting::engine;  ///< For engine targets and libraries.
+  std::optional<Axes> engine;  ///< The core is for an engine with these axes. `compile_graph` sets this.
   bool plain_images = false;  ///< Use no 3D texture and no sampler's filter.
   bool free_camera = false;   ///< The host supplies the camera. `compile_graph` sets this for a frame program.
   View view = View::shaded;

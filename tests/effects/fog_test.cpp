@@ -171,12 +171,12 @@ TEST(Fog, ClippingToTheConeTheRangeAndWhatIsVisibleLosesNoLight) {
 }
 
 TEST(Fog, AnEngineSuppliesLightsAndShadows) {
-  const Bodies supplied = {{"rg_source_count", "return 2;"},
-                           {"rg_source", R"(return rg_Source(vec3(4.0), index == 1, vec3(0.0, 2.0, 0.0),
-                                            vec3(0.0, -1.0, 0.0), 0.05, 0.0, -3.0, -2.0, 0.1, 9.0);)"},
-                           {"rg_source_shadow", "return p.z < 1.0 ? 1.0 : 0.0;"}};
+  const Bodies supplied = {{"rg_host_light_count", "return 2;"},
+                           {"rg_host_light", R"(return rg_Light(vec3(4.0), index == 1, vec3(0.0, 2.0, 0.0),
+                                                vec3(0.0, -1.0, 0.0), 0.0, 2.0, -3.0, -2.0, true);)"},
+                           {"rg_host_shadow", "return position.z < 1.0 ? 1.0 : 0.0;"}};
   Probe probe(foggy(R"({"type": "fog", "density": 0.3, "falloff": 1, "steps": 512})"), supplied,
-              {.engine_lights = true});
+              {.engine = Axes::graph});
   const Ray ray = {{0, -0.5, 3}, {0, 0.3, -1}, 20};
   const double expected = integral(
       ray, [](Vec p) { return 0.3 * std::exp(-std::max(p.y, 0.0)); },
@@ -236,8 +236,7 @@ TEST(Fog, IsValidOnEveryTarget) {
   expect_valid_everywhere(shafts());
   expect_valid_everywhere(foggy(R"-({"type": "fog", "density": "value_noise(p)", "falloff": 1, "size": 3},
                                    {"type": "fog", "color": "fract(p)", "dither": "dither"},
-                                   {"type": "volume", "dither": "dither"})-"),
-                          true, {.engine_lights = true});
+                                   {"type": "volume", "dither": "dither"})-"));
 }
 
 }  // namespace

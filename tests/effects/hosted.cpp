@@ -29,7 +29,10 @@ Renderer load_probe(const std::string& graph, const std::string& probe, const Bo
   if (!built.core) throw std::runtime_error(printed(built.problems));
   Core& core = *built.core;
   for (const auto& [name, body] : supplied) replace_body(core.glsl, name, body);
-  replace_body(core.glsl, "rg_distance", "rg_Frame frame = rg_frame(inputs);\n" + probe);
+  // In an engine the object stands at the world's origin, and a probe may move `placed`.
+  const std::string place = options.engine ? "placed.object_to_world = placed.world_to_object = mat4(1.0);" : "";
+  replace_body(core.glsl, "rg_distance",
+               "rg_Inputs placed = inputs;" + place + "rg_Frame frame = rg_frame(placed);\n" + probe);
   std::string context = core.data.empty() ? "frame" : "frame, data";
   for (const Core::Image& image : core.images) context += ", " + image.identifier;
   core.glsl.insert(0, fmt::format("#define CONTEXT {}\n", context));

@@ -151,14 +151,20 @@ TEST(Volume, AnEngineSuppliesTheLightsTheSkyAndTheShadows) {
   const std::string graph =
       effects_graph(R"({"type": "volume", "anisotropy": 0, "shadow_density": 0, "ambient_density": 0})");
   const Bodies engine = {
-      {"rg_source_count", "return 2;"},
-      {"rg_source",
-       "return rg_Source(vec3(index == 0 ? 2.0 : 1e6), index == 1, vec3(0.0, 1e3, 0.0), vec3(0.0, -1.0, 0.0),"
-       " 0.0, 0.0, 0.5, 0.9, 0.1, 1e9);"},
-      {"rg_source_shadow", "return index == 0 ? 0.25 : 1.0;"},
-      {"rg_sky", "return vec3(0.125);"}};
-  Renderer light = along_z(graph, "light.r", engine, {.engine_lights = true});
+      {"rg_host_light_count", "return 2;"},
+      {"rg_host_light",
+       "return rg_Light(vec3(index == 0 ? 2.0 : 1e3), index == 1, vec3(0.0, 0.0, 1e5), vec3(0.0, 0.0, -1.0), 0.0, 1.0, "
+       "0.5, 0.9, true);"},
+      {"rg_host_shadow", "return index == 0 ? 0.25 : 1.0;"},
+      {"rg_host_sky", "return vec3(0.125);"}};
+  // Unreal's lamp is 1,000 m overhead, and fades with the distance alone.
+  Renderer light = along_z(graph, "light.r", engine, {.engine = Axes::unreal});
   EXPECT_NEAR(between(light, -5, 5), (0.5 + 1 + 0.125) * (1 - std::exp(-1)), 1e-3);
+
+  Bodies roofed = engine;
+  roofed["rg_host_distance"] = "return abs(position.z - 300.0) - 10.0;";
+  Renderer shaded = along_z(graph, "light.r", roofed, {.engine = Axes::unreal});
+  EXPECT_NEAR(between(shaded, -5, 5), 0.125 * (1 - std::exp(-1)), 1e-3);
 }
 
 Picture draw(const std::string& graph, const GraphOptions& options = {}, float steps = 48) {

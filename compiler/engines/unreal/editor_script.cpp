@@ -76,7 +76,7 @@ class Assets:
             srgb=False, flip_green_channel=False, never_stream=True, virtual_texture_streaming=False,
             lod_group=unreal.TextureGroup.TEXTUREGROUP_COLOR_LOOKUP_TABLE,
             mip_gen_settings=unreal.TextureMipGenSettings.TMGS_NO_MIPMAPS,
-            filter=unreal.TextureFilter.TF_BILINEAR if spec["is_filtered"] else unreal.TextureFilter.TF_NEAREST)
+            filter=unreal.TextureFilter.TF_NEAREST)
         self.save(texture)
         return texture
 

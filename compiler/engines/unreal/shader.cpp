@@ -46,12 +46,6 @@ SplitCore split_core(std::string code) {
   return split;
 }
 
-/// Effects live in the world. A solid reads its origin once to place the ray, and again only if it depends on it.
-bool reads_world(NodeKind kind, const SplitCore& core) {
-  constexpr std::string_view origin = "frame.world_origin";
-  return kind.pass != Pass::solid || core.functions.find(origin) != core.functions.rfind(origin);
-}
-
 /// Methods cannot see a node's pins, so the hooks read these members.
 struct Members {
   std::string declarations = "float3 anchor;\n";
@@ -164,7 +158,7 @@ CustomNode custom_node(const EngineGraph& graph, NodeKind kind) {
   }
   const SplitCore core = split_core(graph.code(Language::hlsl, exports(kind), hooks, prefix));
   const Fill with{{"p", prefix},
-                  {"anchor", reads_world(kind, core) ? "WorldOrigin" : "0"},
+                  {"anchor", graph.core.reads_world ? "WorldOrigin" : "0"},
                   {"members", members.assignments},
                   {"knobs", knobs},
                   {"arguments", arguments},

@@ -26,8 +26,11 @@ inputs.world_to_object = float4x4(back[0], 0, back[1], 0, back[2], 0, -mul(origi
 
 inline constexpr std::string_view solid_text = R"(if (ShadowPass > 0.5)
 {
-    // A shadow pass tells a material only which way the light faces.
-    float4x4 along = float4x4(1e-4, 0, 0, 0, 0, 1e-4, 0, 0, 0, 0, -1e-7, 0, 0, 0, 0.5, 1);
+    // A shadow pass tells a material only which way the light faces. This view along it is as wide as the cage.
+    float3 sides = GetPrimitiveData(Parameters).LocalObjectBoundsMax;
+    sides -= GetPrimitiveData(Parameters).LocalObjectBoundsMin;
+    float zoom = 2 / max(length(mul(sides, float3x3(ObjectX, ObjectY, ObjectZ))), 1e-6);
+    float4x4 along = float4x4(zoom, 0, 0, 0, 0, zoom, 0, 0, 0, 0, -1e-7, 0, 0, 0, 0.5, 1);
     view.world_to_clip = mul(mul(shift, ResolvedView.TranslatedWorldToView), along);
     view.clips_near = false;
 }

@@ -121,10 +121,7 @@ class Writer {
       const std::string file = fmt::format("{}.{}.{}", graph.name, pin.name, is_data ? "exr" : texture.ending);
       result.files[file] =
           is_data ? exr_file(texture.bytes, texture.width, texture.height) : std::string(texture.bytes);
-      list.push_back({{"pin", pin.name},
-                      {"file", file},
-                      {"is_deep", is_deep(texture)},
-                      {"is_filtered", !is_data && texture.image->is_filtered}});
+      list.push_back({{"pin", pin.name}, {"file", file}, {"is_deep", is_deep(texture)}});
     }
     return list;
   }

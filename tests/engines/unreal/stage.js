@@ -43,9 +43,9 @@ function boxTriangles({ centre, half }) {
     }))));
 }
 
-/** Compiles both stages of translated materials. */
+/** Compiles both stages of translated materials, without `precise`, with which Wine draws nothing. */
 export function compiled(...shaders) {
-  const stages = compileHlsl(shaders.flatMap(({ job }) => [job('vertex'), job('pixel')]));
+  const stages = compileHlsl(shaders.flatMap(({ job }) => [job('vertex'), { ...job('pixel'), defines: { precise: '' } }]));
   return shaders.map((shader, i) => ({ ...shader, vertex: stages[2 * i], pixel: stages[2 * i + 1] }));
 }
 

@@ -61,7 +61,7 @@ Texture = define(
     compression_settings=enum("TextureCompressionSettings", "TC_HDR_F32 TC_VECTOR_DISPLACEMENTMAP"),
     lod_group=enum("TextureGroup", "TEXTUREGROUP_COLOR_LOOKUP_TABLE"),
     mip_gen_settings=enum("TextureMipGenSettings", "TMGS_NO_MIPMAPS"),
-    filter=enum("TextureFilter", "TF_NEAREST TF_BILINEAR"))
+    filter=enum("TextureFilter", "TF_NEAREST"))
 Material = define(
     "Material", tangent_space_normal=bool, use_material_attributes=bool, used_with_instanced_static_meshes=bool,
     two_sided=bool, use_translucency_vertex_fog=bool, disable_depth_test=bool, blendable_priority=int,

@@ -8,6 +8,9 @@
 
 namespace raygraph::three {
 
+/// Water's pass draws the caustics that are seen through it, so theirs is only kept if they reach outside it.
+std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const Core& core);
+
 /// As the runtime and its users know it.
 std::string_view pass_name(Core::Pass pass);
 

@@ -1,7 +1,9 @@
 // The `three` target: one ES module, which holds the code in runtime/, each pass's core and the textures.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <functional>
 
 #include "compiler/emit/template.hpp"
 #include "compiler/engines/three/script.hpp"
@@ -122,7 +124,7 @@ std::string pass_item(const EngineGraph& graph, Core::Pass pass, const std::opti
 
 EngineFiles write(const EngineGraph& graph) {
   std::string passes;
-  for (const auto& [pass, box] : graph.core.passes) passes += pass_item(graph, pass, box);
+  for (const auto& [pass, box] : drawn_passes(graph.core)) passes += pass_item(graph, pass, box);
   EngineFiles written;
   written.shaders = {graph.name + ".js"};
   written.files[graph.name + ".js"] =
@@ -136,7 +138,20 @@ EngineFiles write(const EngineGraph& graph) {
   return written;
 }
 
+bool holds(const std::optional<Bounds>& outer, const std::optional<Bounds>& inner) {
+  return !outer || (inner && std::ranges::equal(outer->min, inner->min, std::less_equal{}) &&
+                    std::ranges::equal(outer->max, inner->max, std::greater_equal{}));
+}
+
 }  // namespace
+
+std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const Core& core) {
+  using enum Core::Pass;
+  auto passes = core.passes;
+  if (passes.contains(water) && passes.contains(caustics) && holds(passes[water], passes[caustics]))
+    passes.erase(caustics);
+  return passes;
+}
 
 std::string_view pass_name(Core::Pass pass) {
   constexpr std::array names{"solid", "media", "caustics", "water"};

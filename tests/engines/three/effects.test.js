@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { compare, count, pixel } from '../support/pictures.js';
 import { assertAlike, assertUnlike, threePage } from './page.js';
 
-const { graph, pictures } = threePage('effects');
+const { graph, pictures, run } = threePage('effects');
 const linear = (byte) => (byte < 10.4 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4);
 const assertNear = (value, wanted, tolerance) => assert.ok(Math.abs(value - wanted) <= tolerance, `${value} is not ${wanted}`);
 const effects = (name, ...list) => graph(name, { scene: { effects: list } });
@@ -124,6 +124,14 @@ test('caustics are the same as a decal, a full-screen pass and a water surface',
   assertAlike(decal, screen, 10);
   assertAlike(decal, surface, 10);
   assert.ok(compare(plain, half, 12).differing < 0.7 * compare(plain, decal, 12).differing);
+});
+
+test('caustics have a pass of their own only where they reach outside the water', async () => {
+  const boxed = (type, edge) => ({ type, water_level: 0, size: [edge, 2, edge] });
+  effects('inside', boxed('water', 3), boxed('caustics', 2));
+  effects('outside', boxed('water', 2), boxed('caustics', 3));
+  const passes = await run(({ load }) => Promise.all(['inside', 'outside'].map(async (name) => Object.keys((await load(name))().passes))));
+  assert.deepEqual(passes, [['water'], ['caustics', 'water']]);
 });
 
 test("water tints what is under it, the graph's own surface too, from above and below", async () => {

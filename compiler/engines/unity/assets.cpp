@@ -265,7 +265,7 @@ std::string cage_file(const Job& job, Core::Pass pass) { return job.file(pass_pa
 std::string base_prefab(const Job& job, const std::string& file, const std::string& script) {
   std::string children;
   std::string objects;
-  for (const auto& [pass, cage] : job.graph.core.passes) {
+  for (const Core::Pass pass : job.passes()) {
     const std::string_view part = pass_part(pass);
     const Fill with{{"id", std::to_string(200 + static_cast<int>(pass))},
                     {"root", flag(false)},

@@ -7,6 +7,7 @@ namespace {
 // This pipeline gives a transparent pass one light and no shadow map, so the component supplies both.
 constexpr std::string_view includes = R"(#include "UnityCG.cginc"
 #include "Lighting.cginc"
+?solid #include "UnityPBSLighting.cginc"
 ?solid #include "AutoLight.cginc"
 #define RAYGRAPH_WORLD_TO_OBJECT unity_WorldToObject
 #define RAYGRAPH_SCREEN_SIZE _ScreenParams.xy
@@ -203,7 +204,7 @@ ${program}
 // Unity's falloff, 1 / (1 + 25 x^2) at a share x of the range, is near 0.09 / x over most of it.
 constexpr std::string_view light_hook = R"(rg_Light light = (rg_Light)0;
 light.color = RaygraphDecode(_LightColor0.rgb);
-light.direction = -_WorldSpaceLightPos0.xyz;
+light.direction = any(_WorldSpaceLightPos0.xyz) ? -_WorldSpaceLightPos0.xyz : float3(0.0, -1.0, 0.0);
 light.outer = -3.0;
 light.inner = -2.0;
 if (_RaygraphLighting.x > 0.0)

@@ -19,7 +19,7 @@ namespace Raygraph
 [ExecuteAlways, DisallowMultipleComponent]
 public sealed class ${class} : MonoBehaviour
 {
-    // By name: the shader's property, and its number of components, or 0 for an image.
+    // By name: the shader's property, and its number of components, or 0 for a 2D and -1 for a 3D texture.
     static readonly Dictionary<string, KeyValuePair<string, int>> parameters = new Dictionary<string, KeyValuePair<string, int>>
     {
 ${parameters}    };
@@ -81,9 +81,10 @@ ${parameters}    };
     /// <summary>Copies the picture as the shader reads it: top row first, with sRGB not yet undone.</summary>
     public void Set(string name, Texture value)
     {
-        string property = Property(name, 0, 0);
         if (value == null) throw new ArgumentNullException("value");
-        if (value.dimension == UnityEngine.Rendering.TextureDimension.Tex3D)
+        int shape = value.dimension == UnityEngine.Rendering.TextureDimension.Tex3D ? -1 : 0;
+        string property = Property(name, shape, shape);
+        if (shape < 0)
         {
             Override(target => target.SetTexture(property, value));
             return;
@@ -121,7 +122,8 @@ ${parameters}    };
         if (!parameters.TryGetValue(name, out parameter))
             throw new ArgumentException("The graph has no parameter '" + name + "'. It has: " + string.Join(", ", parameters.Keys));
         if (parameter.Value < fewest || parameter.Value > most)
-            throw new ArgumentException("'" + name + "' takes " + (parameter.Value == 0 ? "a texture" : parameter.Value + " components"));
+            throw new ArgumentException("'" + name + "' takes " + (parameter.Value < 0 ? "a 3D texture"
+                : parameter.Value == 0 ? "a 2D texture" : parameter.Value == 1 ? "one number" : parameter.Value + " numbers"));
         return parameter.Key;
     }
 
@@ -228,7 +230,7 @@ std::string component_source(const Job& job) {
   for (const Knob& knob : graph.knobs) knobs += entry(knob.parameter.name, knob.uniform, knob.parameter.components);
   for (const EngineTexture& texture : graph.textures) {
     if (texture.image != nullptr && !texture.image->parameter.empty())
-      images += entry(texture.image->parameter, texture.uniform, 0);
+      images += entry(texture.image->parameter, texture.uniform, is_3d(texture) ? -1 : 0);
   }
   const bool has_effects = graph.core.passes.size() > graph.core.passes.count(Core::Pass::solid);
   const bool captures = has_effects && !job.pipeline.is_universal && graph.lighting == Lighting::engine;

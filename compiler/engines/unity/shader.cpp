@@ -250,7 +250,7 @@ std::string header(std::string group) {
 
 /// With no exponent, which ShaderLab does not read.
 std::string number(float value) {
-  const std::string shortest = fmt::format("{}", value);
+  std::string shortest = fmt::format("{}", value);
   if (shortest.find('e') == std::string::npos) return shortest;
   const int decimals = 9 - static_cast<int>(std::floor(std::log10(std::abs(value))));
   return fmt::format("{:.{}f}", value, std::max(decimals, 0));

@@ -10,10 +10,10 @@ namespace {
 EngineFiles write(const Job& job) {
   const Core& core = job.graph.core;
   EngineFiles files;
-  for (const auto& [pass, cage] : core.passes) add_pass_assets(files, job, pass);
+  for (const Core::Pass pass : job.passes()) add_pass_assets(files, job, pass);
   add_shared_assets(files, job);
   if (core.passes.contains(Core::Pass::solid) && core.is_animated) {
-    files.notes.emplace_back("motion vectors of the shape's own animation, though its transform has them");
+    files.notes.emplace_back("motion vectors of any animation within the shape");
   }
   return files;
 }
@@ -22,6 +22,14 @@ EngineFiles write(const Job& job) {
 
 std::string Job::file(std::string_view part, std::string_view ending) const {
   return fmt::format("{}{}{}.{}.{}", graph.name, part.empty() ? "" : ".", part, pipeline.name, ending);
+}
+
+std::vector<Core::Pass> Job::passes() const {
+  std::vector<Core::Pass> drawn;
+  for (const auto& [pass, cage] : graph.core.passes) {
+    if (pass != Core::Pass::caustics || !graph.core.passes.contains(Core::Pass::water)) drawn.push_back(pass);
+  }
+  return drawn;
 }
 
 std::string_view pass_part(Core::Pass pass) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compiler/emit/template.hpp"
 #include "compiler/engines/engine.hpp"
@@ -30,6 +31,8 @@ struct Job {
 
   /// `NAME[.part].PIPELINE.ending`.
   [[nodiscard]] std::string file(std::string_view part, std::string_view ending) const;
+  /// Those that get a shader.
+  [[nodiscard]] std::vector<Core::Pass> passes() const;
   [[nodiscard]] std::string class_name() const { return graph.identifier + std::string(pipeline.class_suffix); }
 };
 
@@ -48,7 +51,7 @@ inline bool is_3d(const EngineTexture& texture) { return texture.image != nullpt
 /// A uniform's name as a shader property.
 std::string property_name(std::string_view uniform);
 
-/// The members of `inputs` from the properties, or from arguments named like them, as statements.
+/// Statements that fill `inputs` from the properties, or from arguments named like them.
 std::string input_assignments(const EngineGraph& graph, bool decodes_colors);
 
 /// The function `name`, which gives the core's view of the pass being drawn.

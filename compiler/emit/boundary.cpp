@@ -146,9 +146,9 @@ float rg_sight_reach(const rg_View view, const rg_Sight sight, const float depth
   return min(onward * (depth * here.w - here.z) / max(onward * (along.z - depth * along.w), 1e-12), 1e6);
 }
 
-rg_Ray rg_open_ray(const rg_View view, const rg_Sight sight, const float depth) {
+rg_Ray rg_open_ray(const rg_View view, const rg_Sight sight) {
   return rg_Ray(sight.origin + sight.near * sight.direction, sight.direction, 0.0,
-                max(rg_sight_reach(view, sight, depth) - sight.near, 0.0), 0.0, 0.0);
+                max(rg_sight_reach(view, sight, rg_clip_depth(view, sight.clip)) - sight.near, 0.0), 0.0, 0.0);
 }
 )";
 
@@ -156,7 +156,7 @@ constexpr std::string_view media_export = R"(
 vec4 rg_media_pixel(const rg_Inputs inputs, ${data}const rg_View view, const vec3 on_ray, const vec2 pixel) {
   rg_Frame frame = rg_frame(inputs);
   rg_Sight sight = rg_sight(view, on_ray);
-  rg_Ray ray = rg_open_ray(view, sight, rg_clip_depth(view, sight.clip));
+  rg_Ray ray = rg_open_ray(view, sight);
 ?fog_distance ${fog_statements}
 ?fog_distance ray.end = min(ray.end, ${fog_distance});
   rg_Medium medium = rg_media(${arguments}ray, vec3(pixel, inputs.frame_number));
@@ -194,11 +194,11 @@ constexpr std::string_view water_export = R"(
 vec4 rg_water_pixel(const rg_Inputs inputs, ${data}const rg_View view, const vec3 on_ray, const vec2 pixel_size) {
   rg_Frame frame = rg_frame(inputs);
   rg_Sight sight = rg_sight(view, on_ray);
-  float depth = rg_clip_depth(view, sight.clip);
-  rg_Ray ray = rg_open_ray(view, sight, depth);
+  rg_Ray ray = rg_open_ray(view, sight);
   rg_WaterSpan span = rg_water_span(${arguments}ray);
-  if (span.enter >= ray.end) return vec4(0.0);
-  bool from_above = span.enter > 0.0 && span.enters_surface;
+  bool is_dry = span.enter >= ray.end;
+!caustics if (is_dry) return vec4(0.0);
+  bool from_above = !is_dry && span.enter > 0.0 && span.enters_surface;
   bool from_below = !from_above && span.leaves_surface && span.leave < ray.end;
   float enter = max(span.enter, 0.0);
   vec3 seen = ray.origin + ray.end * ray.direction;
@@ -218,12 +218,10 @@ vec4 rg_water_pixel(const rg_Inputs inputs, ${data}const rg_View view, const vec
       vec2 crowding = abs(shift) / max(1.0 - sign(shift) * sight.clip, 1e-4);
       vec2 place = sight.clip + shift * (share * inversesqrt(1.0 + dot(crowding, crowding)));
       rg_Sight other = rg_sight(view, rg_screen_point(view, place));
-      float other_depth = rg_clip_depth(view, other.clip);
-      vec3 found = other.origin + rg_sight_reach(view, other, other_depth) * other.direction;
+      vec3 found = other.origin + rg_sight_reach(view, other, rg_clip_depth(view, other.clip)) * other.direction;
       if ((found.y < p.y) == from_above) {
         seen = found;
         seen_at = other.clip;
-        depth = other_depth;
       } else {
         share *= 0.4;
       }
@@ -231,7 +229,9 @@ vec4 rg_water_pixel(const rg_Inputs inputs, ${data}const rg_View view, const vec
     if (from_above && span.leave >= ray.end) thickness = (seen.y - p.y) / split.refracted.y;
   }
   vec3 color = rg_host_scene_color(seen_at);
-  if (depth != view.depths.y) color *= rg_caustics_pixel(inputs, ${samplers}view, rg_to_engine(seen), pixel_size);
+  vec3 relit = rg_caustics_pixel(inputs, ${samplers}view, rg_screen_point(view, seen_at), pixel_size);
+  color *= relit;
+?caustics if (is_dry) return vec4(color, relit == vec3(1.0) ? 0.0 : 1.0);
   if (from_above)
     return vec4(rg_water_color(${arguments}span.water, p, ray.direction, normal, rg_sky(${arguments}split.reflected), color, thickness), 1.0);
   if (from_below) color = mix(color, rg_water_path(${arguments}span.water, p, split.reflected, ${far}).light, split.fresnel);
@@ -310,7 +310,7 @@ void add_boundary_exports(Module& module, const Scene& scene, const Fill& contex
       {"rg_solid_shadow", "1 where the surface hides nothing in this direction."},
       {"rg_clip_depth", "The z/w of what is opaque at a place on the screen."},
       {"rg_sight_reach", "Where on a ray z/w has this value."},
-      {"rg_open_ray", "A pixel's ray, from the near plane to a depth."},
+      {"rg_open_ray", "A pixel's ray, from the near plane to what is opaque."},
       {"rg_media_pixel", "Volumes and fog in front of what is opaque, as a premultiplied colour."},
       {"rg_caustics_at", "The factor that water and caustics put on a lit colour."},
       {"rg_caustics_pixel", "The same for what the depth buffer shows."},

@@ -29,6 +29,7 @@ std::map<Core::Pass, std::optional<Bounds>> cages_of(const Scene& scene) {
     const std::string& type = effect->type->name;
     boxes[type == "water" ? water : type == "caustics" ? caustics : media].include(box_of(*effect));
   }
+  if (boxes.contains(water) && boxes.contains(caustics)) boxes[water].include(boxes[caustics]);
   std::map<Core::Pass, std::optional<Bounds>> cages;
   // A surface that lies in the cage's own face would flicker along its edges.
   for (const auto& [pass, box] : boxes)

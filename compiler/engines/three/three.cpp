@@ -138,18 +138,12 @@ EngineFiles write(const EngineGraph& graph) {
   return written;
 }
 
-bool holds(const std::optional<Bounds>& outer, const std::optional<Bounds>& inner) {
-  return !outer || (inner && std::ranges::equal(outer->min, inner->min, std::less_equal{}) &&
-                    std::ranges::equal(outer->max, inner->max, std::greater_equal{}));
-}
-
 }  // namespace
 
 std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const Core& core) {
   using enum Core::Pass;
   auto passes = core.passes;
-  if (passes.contains(water) && passes.contains(caustics) && holds(passes[water], passes[caustics]))
-    passes.erase(caustics);
+  if (passes.contains(water)) passes.erase(caustics);
   return passes;
 }
 

@@ -44,7 +44,7 @@ function save(name, text) {
 }
 
 function runHost(headers, statements) {
-  const source = `${headers.map((name) => `#include "${name}.hpp"\n`).join('')}#include <cstdio>\nint main() {${statements}}`;
+  const source = `${headers.map((name) => `#include "${name}.block.hpp"\n`).join('')}#include <cstdio>\nint main() {${statements}}`;
   const flags = ['-std=c++17', '-Wall', '-Wextra', '-Wpedantic', '-Wconversion', '-Werror'];
   execFileSync('g++', [...flags, save('host.cpp', source), '-o', inFolder('host')]);
   return execFileSync(inFolder('host'));

@@ -6,6 +6,18 @@ import { fileURLToPath } from 'node:url';
 /** @typedef {import('./direct3d.js').Texture} Texture */
 
 const standIn = fileURLToPath(new URL('metal', import.meta.url));
+const flags = [
+  '-std=c++20', '-flax-vector-conversions=none', '-Wno-unknown-attributes', '-Xclang', '-cl-single-precision-constant',
+  '-I', standIn, '-x', 'c++',
+];
+
+/**
+ * Throws with clang's messages unless the file's types are right.
+ * @param {string} file
+ */
+export function checkMsl(file) {
+  execFileSync('clang++', [...flags, '-fsyntax-only', file]);
+}
 
 /**
  * Draws with a fragment function that takes one buffer, these textures in order, and the position.
@@ -14,11 +26,8 @@ const standIn = fileURLToPath(new URL('metal', import.meta.url));
  */
 export function runMsl({ file, entry, width, height, buffer, textures }) {
   const program = `${file}.cpu`;
-  execFileSync('clang++', [
-    '-std=c++20', '-O2', '-flax-vector-conversions=none', '-Wno-unknown-attributes',
-    '-Xclang', '-cl-single-precision-constant', '-I', standIn, '-include', 'runner.hpp', '-include', file,
-    '-x', 'c++', '-', '-o', program,
-  ], { input: `int main(int, char** words) { runner::run(${entry}, words + 1); }` });
+  const input = `int main(int, char** words) { runner::run(${entry}, words + 1); }`;
+  execFileSync('clang++', [...flags, '-O2', '-include', 'runner.hpp', '-include', file, '-', '-o', program], { input });
 
   fs.writeFileSync(`${program}.buffer`, buffer);
   const words = [width, height, `${program}.buffer`];

@@ -171,6 +171,10 @@ struct Matrix {
     for (Column& column : right.columns) column = left * column;
     return right;
   }
+  friend Matrix operator*(Matrix matrix, float factor) {
+    for (Column& column : matrix.columns) column *= factor;
+    return matrix;
+  }
   friend Matrix transpose(const Matrix& matrix) {
     Matrix result;
     for (int i = 0; i < N * N; ++i) result[i / N][i % N] = matrix[i % N][i / N];

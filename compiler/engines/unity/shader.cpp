@@ -244,7 +244,8 @@ std::string string_content(std::string text) {
 std::string header(std::string group) {
   std::ranges::replace_if(
       group, [](char c) { return !is_identifier_character(c); }, ' ');
-  const std::string words(trimmed(group));
+  std::string words(trimmed(group));
+  if (words.find_first_of("0123456789") == 0) words.insert(0, "_");
   return words.empty() ? "[Space] " : fmt::format("[Header({})] ", without_block_words(words));
 }
 

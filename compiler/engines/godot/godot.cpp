@@ -43,9 +43,7 @@ std::string node_name(std::string name) {
 }
 
 /// Caustics and water redraw what is opaque, so they come before all else that is transparent.
-int render_priority(Core::Pass pass) {
-  return pass == Core::Pass::caustics ? -101 : pass == Core::Pass::water ? -100 : 0;
-}
+int render_priority(Core::Pass pass) { return pass == Core::Pass::caustics || pass == Core::Pass::water ? -100 : 0; }
 
 EngineFiles write(const EngineGraph& graph) {
   if (graph.name.find_first_of(":\\") != std::string::npos) {
@@ -56,7 +54,7 @@ EngineFiles write(const EngineGraph& graph) {
     result.files[file] = std::move(text);
     result.kept.insert(file);
   };
-  for (const auto& [pass, cage] : graph.core.passes) {
+  for (const auto& [pass, cage] : drawn_passes(graph)) {
     const std::string shader = file_stem(graph, pass) + ".gdshader";
     const std::string material = file_stem(graph, pass) + ".tres";
     result.shaders.push_back(shader);
@@ -76,6 +74,12 @@ EngineFiles write(const EngineGraph& graph) {
 }
 
 }  // namespace
+
+std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const EngineGraph& graph) {
+  auto passes = graph.core.passes;
+  if (passes.contains(Core::Pass::water)) passes.erase(Core::Pass::caustics);
+  return passes;
+}
 
 std::string file_stem(const EngineGraph& graph, Core::Pass pass) {
   static const std::map<Core::Pass, std::string> infixes = {{Core::Pass::solid, ""},

@@ -26,7 +26,10 @@ const TONE_PROPERTIES: Array[String] = [
 const SHADER_START: String = """shader_type spatial;
 render_mode fog_disabled, depth_test_disabled, depth_draw_never;
 ${color_functions}
-void vertex() { POSITION = vec4(VERTEX.xy, 0.5, 1.0); }
+void vertex() {
+    // A camera that sees every layer is not one of this script's.
+    POSITION = vec4(VERTEX.xy * float(uint(CAMERA_VISIBLE_LAYERS) / ${capture_layer}u <= 1u), 0.5, 1.0);
+}
 """
 ## Six bits a channel, three codes apart and clear of black, survive every renderer's colour buffer.
 const DEPTH_SHADER: String = """render_mode unshaded;

@@ -50,7 +50,7 @@ std::string script_default(const Parameter& parameter) {
 std::string slider_range(const Parameter& parameter) {
   const Form form = form_of(parameter);
   if ((form != Form::number && form != Form::integer) || parameter.min.empty() || parameter.max.empty()) return "";
-  const std::string ends = literal(form, parameter.min.front()) + ", " + literal(form, parameter.max.front());
+  std::string ends = literal(form, parameter.min.front()) + ", " + literal(form, parameter.max.front());
   const float span = parameter.max.front() - parameter.min.front();
   // The inspector rounds to its step, which is 0.001 unless it is told.
   if (form == Form::integer || span >= 1 || span <= 0) return ends;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "compiler/emit/template.hpp"
+#include "compiler/engines/base64.hpp"
 #include "compiler/engines/godot/godot.hpp"
 #include "compiler/spirv/text.hpp"
 
@@ -137,6 +138,7 @@ func _add_part() -> MeshInstance3D:
     var part: MeshInstance3D = MeshInstance3D.new()
     part.layers = layers
     part.cast_shadow = cast_shadow
+    part.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
     add_child(part, false, Node.INTERNAL_MODE_BACK)
     _parts.append(part)
     return part
@@ -296,19 +298,6 @@ const _TEXTURES: Array[Dictionary] = [
 ${textures}]
 )gd";
 
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::string_view group = bytes.substr(start, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8U | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
-}
-
 std::string pass_entry(const std::string& stem, const std::optional<Bounds>& cage) {
   std::string box;
   if (cage) {
@@ -346,7 +335,7 @@ std::string node_script(const EngineGraph& graph) {
   std::string passes;
   std::string parameters;
   std::string textures;
-  for (const auto& [pass, cage] : graph.core.passes) passes += pass_entry(file_stem(graph, pass), cage);
+  for (const auto& [pass, cage] : drawn_passes(graph)) passes += pass_entry(file_stem(graph, pass), cage);
   for (const Knob& knob : graph.knobs) parameters += parameter_entry(knob.parameter, knob.uniform);
   for (const EngineTexture& texture : graph.textures) {
     textures +=

@@ -221,7 +221,7 @@ constexpr std::string_view effect_stages = R"(
 void vertex() {
     vec4 clip = rg_godot_fills_screen ? vec4(VERTEX, 1.0) : PROJECTION_MATRIX * (MODELVIEW_MATRIX * vec4(VERTEX, 1.0));
     // Halfway in depth, where no plane cuts the cage; and out of sight for a camera that captures shadows.
-    bool is_captured = (uint(CAMERA_VISIBLE_LAYERS) & ${capture_layer}u) != 0u;
+    bool is_captured = uint(CAMERA_VISIBLE_LAYERS) / ${capture_layer}u == 1u;
     POSITION = is_captured ? vec4(2.0, 2.0, 0.5, 1.0) : vec4(clip.xy, 0.5 * clip.w, clip.w);
 }
 

@@ -85,11 +85,12 @@ test('a volume follows Beer-Lambert in linear light, takes the sky, and stops at
   assert.ok(patch(shots.sky, [120, 80], 2) > 2 * patch(shots.sky, [120, 80], 0), 'the sky above is blue');
 });
 
-for (const [kind, energy] of [['Spot', 12], ['Omni', 12], ['Directional', 1]]) {
+for (const [kind, energy] of [['Spot', 6], ['Omni', 4], ['Directional', 1]]) {
   test(`a mesh in a moving ${kind}Light3D casts a shaft in fog`, async () => {
     const shots = await godot.play(`fog-${kind}`, `
     environment.background_color = Color.BLACK
     camera.far = 9.0
+    camera.cull_mask = 0xffffffff
     look(Vector3(0, 1.5, 5), Vector3(0, 1.5, 0))
     var lamp: Light3D = light(${kind}Light3D.new(), Vector3(-1.5, 3.5, 0), ${energy})
     lamp.look_at(Vector3(0, 2, 0), Vector3.BACK)
@@ -102,6 +103,7 @@ for (const [kind, energy] of [['Spot', 12], ['Omni', 12], ['Directional', 1]]) {
     await shoot("unshadowed")${places({ left: '-1, 1, 0', right: '1, 1, 0' })}`);
     const open = patch(shots.unshadowed, shots.left);
     assert.ok(open > 0.05, `the fog is lit: ${open}`);
+    if (kind === 'Directional') near(open, 1 - Math.exp(-0.15 * 9.15), 0.02);
     assert.ok(patch(shots['from right'], shots.left) < 0.75 * open, 'a shaft runs left');
     near(patch(shots['from left'], shots.right), patch(shots['from right'], shots.left), 0.1 * open);
     near(patch(shots['from right'], shots.right), patch(shots.unshadowed, shots.right), 0.05 * open);

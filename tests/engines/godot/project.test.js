@@ -86,17 +86,23 @@ test('an edited material and scene outlive a graph that gains data, an image and
   const shapes = [
     { type: 'smooth_union', blend: 0.02, shapes: balls, material: unlit('tint') },
     panel('lift', { type: 'image', image: 'picture', projection: 'z' }),
-    panel(-1, { type: 'image_3d', image: 'quarters.png', tiles: [2, 2], size: [1, 1, 1], point: 'vec3(0, 0, p.x)', encoding: 'srgb' }),
+    panel(-1, { type: 'image_3d', image: 'stack', size: [1, 1, 1], point: 'vec3(0, 0, p.x)', encoding: 'srgb' }),
   ];
   const file = await install('grows', 'grows', {
-    parameters: { ...parameters, lift: { default: 1.2, min: 0, max: 2 }, picture: { kind: 'texture', default: 'quarters.png' } },
+    parameters: {
+      ...parameters,
+      lift: { default: 1.2, min: 0, max: 2 },
+      picture: { kind: 'texture', default: 'quarters.png' },
+      stack: { kind: 'texture3d', default: 'quarters.png', tiles: [2, 2] },
+    },
     scene: {
       surface: { type: 'union', shapes },
       effects: [{ type: 'fog', density: 50, size: [0.4, 0.4, 0.4], position: [0.4, 1.5, 0], color: 0, emission: [1, 0, 1] }],
-      camera: { type: 'camera', position: [0, 0, 5], target: [0, 0, 0], projection: 'orthographic', fov: 2 * Math.atan(0.4) * 180 / Math.PI },
+      camera: { position: [0, 0, 5], target: [0, 0, 0], orthographic: true, fov: 2 * Math.atan(0.4) * 180 / Math.PI },
       background: '#1a2640',
     },
   });
+  assert.match(fs.readFileSync(path.join(own, 'grows.gdshader'), 'utf8'), /sampler3D u_stack/);
   assert.match(fs.readFileSync(path.join(own, 'grows.gd'), 'utf8'), /"ending": "bin"/);
   const shots = await godot.play('grows', `${faceOn}
     var node: MeshInstance3D = graph("grows/grows")
@@ -135,9 +141,16 @@ test('the shaders of every sample pass Godot\'s own compiler', async () => {
     graph.scene.bounds ??= { min: [-8, -2, -8], max: [8, 8, 8] };
     for (const lighting of ['engine', 'graph']) compile(own, `${path.parse(sample).name}-${lighting}`, graph, 'godot', '--lighting', lighting);
   }
+  const listShaders = () => fs.readdirSync(own).filter((name) => name.endsWith('.gdshader'));
+  // This build has one renderer, but can still check the types in the others' branches.
+  for (const name of listShaders()) {
+    const code = fs.readFileSync(path.join(own, name), 'utf8');
+    fs.writeFileSync(path.join(own, `forward-${name}`), code.replaceAll('CURRENT_RENDERER', 'RENDERER_FORWARD_PLUS'));
+  }
   await godot.install(own, 'samples');
-  const shaders = fs.readdirSync(own).filter((name) => name.endsWith('.gdshader'));
-  assert.ok(shaders.length >= 2 * samples.length);
+  const shaders = listShaders();
+  assert.ok(shaders.length >= 4 * samples.length);
+  assert.deepEqual(shaders.filter((name) => name.startsWith('pool-engine')), ['pool-engine.gdshader', 'pool-engine.water.gdshader']);
   const { uniforms } = await godot.play('samples', `
     results.uniforms = ${text(shaders)}.map(func(file: String) -> int: return load("res://samples/" + file).get_shader_uniform_list().size())`);
   assert.deepEqual(shaders.filter((_, i) => !(uniforms[i] > 0)), []);

@@ -53,7 +53,7 @@ test('cuts a mesh as its twin does, under any camera and transform', async () =>
   assertLikeTwins(shots, ['perspective', 'orthographic', 'off axis', 'stretched', 'mirrored'], 0.002);
 });
 
-test('the camera enters the cage, and the far plane may cut it', async () => {
+test('the camera enters the cage, and its near and far planes may cut the shape', async () => {
   const shots = await godot.play('inside', `${twins}
     light(DirectionalLight3D.new(), Vector3(2, 4, 3)).shadow_enabled = false
     box(Vector3(0.1, 0.1, 0.1), Vector3(0.78, 1.55, 0.5), Color(0.1, 0.5, 0.1))
@@ -63,14 +63,17 @@ test('the camera enters the cage, and the far plane may cut it', async () => {
         await shoot_twins(str(away), marched, twin)
     look(Vector3(0.3, 1, 2), Vector3(0.3, 1, 0))
     camera.far = 1.9
-    await shoot_twins("far", marched, twin)`);
-  assertLikeTwins(shots, ['0.84', '0.75', 'far'], 0.004);
+    await shoot_twins("far", marched, twin)
+    camera.near = 1.3
+    await shoot_twins("near", marched, twin)`);
+  assertLikeTwins(shots, ['0.84', '0.75', 'far', 'near'], 0.004);
 });
 
 for (const [kind, energy] of [['Directional', 0.8], ['Spot', 4], ['Omni', 4]]) {
   test(`casts and receives the shadows of a ${kind}Light3D`, async () => {
+    // SwiftShader misdraws a corner of the ground that is exactly beside the lamp, as it would be at a z of 2.
     const shots = await godot.play(`shadows-${kind}`, `${twins}
-    var lamp: Light3D = light(${kind}Light3D.new(), Vector3(-2, 4, 2), ${energy})
+    var lamp: Light3D = light(${kind}Light3D.new(), Vector3(-2, 4, 2.1), ${energy})
     var bar: MeshInstance3D = box(Vector3(0.4, 0.05, 2.0), Vector3(-0.4, 2.1, 0.8))
     await shoot_twins("front", marched, twin)
     look(Vector3(-4, 3, 3), Vector3(0, 0.7, 0))
@@ -79,6 +82,7 @@ for (const [kind, energy] of [['Directional', 0.8], ['Spot', 4], ['Omni', 4]]) {
     await shoot("unshadowed")`);
     // Compatibility sums a shadowed light in sRGB, so only like can be compared with like, and edges differ in blur.
     assertLikeTwins(shots, ['front', 'side'], 0.012, 30);
+    assert.ok(count(shots.side, (rgb) => isRed(rgb) && rgb[0] > 180) > 800, 'the ball is lit');
     const isShaded = (rgb) => isRed(rgb) && rgb[0] < 75;
     assert.ok(count(shots.side, isShaded) > count(shots.unshadowed, isShaded) + 150, 'the bar shades the ball');
   });

@@ -13,7 +13,7 @@ func _ready() -> void:
         await get_tree().process_frame
         var code: Variant = JavaScriptBridge.eval("window.steps.shift()", true)
         if code is String:
-            JavaScriptBridge.get_interface("window").finish(JSON.stringify(await _run(code)))
+            JavaScriptBridge.get_interface("window").finish(JSON.stringify(await _run(code), "", false))
 
 
 func _run(code: String) -> Dictionary:
@@ -84,15 +84,14 @@ func ground(level: float = 0.0) -> MeshInstance3D:
 
 
 func light(node: Light3D, from: Vector3, energy: float = 1.0) -> Light3D:
-    add(node)
-    node.look_at_from_position(from, Vector3.ZERO, Vector3.BACK)
+    node.transform = Transform3D(Basis.looking_at(-from, Vector3.BACK), from)
     node.light_energy = energy
     node.shadow_enabled = true
     if node is DirectionalLight3D:
         node.set_param(Light3D.PARAM_SHADOW_MAX_DISTANCE, 20.0)
     else:
         node.set_param(Light3D.PARAM_RANGE, 12.0)
-    return node
+    return add(node)
 
 
 func shoot(label: String) -> void:

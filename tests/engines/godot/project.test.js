@@ -127,7 +127,18 @@ test('a shape in world space stays put behind a flat cage of the user\'s', async
     var quad: QuadMesh = QuadMesh.new()
     quad.size = Vector2(2, 4)
     portal.mesh = quad
-    await shoot("half")`);
+    await shoot("half")
+    portal.free()
+    var extended: GDScript = GDScript.new()
+    extended.source_code = 'extends "res://portal/portal.gd"\\nfunc _ready() -> void: position = Vector3(1, 0, -2)'
+    extended.reload()
+    var own: MeshInstance3D = MeshInstance3D.new()
+    own.mesh = quad
+    own.rotation.y = PI
+    own.set_script(extended)
+    add(own)
+    await shoot("own node, from behind")`);
+  assert.ok(compare(shots.half, shots['own node, from behind']).differing < 10);
   assert.ok(Math.abs(count(shots.half, ([r]) => r > 250) - Math.PI * 800) < 30);
   assert.equal(count(shots.half, ([r], x) => r > 250 && x < 120), 0);
 });
@@ -150,7 +161,7 @@ test('the shaders of every sample pass Godot\'s own compiler', async () => {
   await godot.install(own, 'samples');
   const shaders = listShaders();
   assert.ok(shaders.length >= 4 * samples.length);
-  assert.deepEqual(shaders.filter((name) => name.startsWith('pool-engine')), ['pool-engine.gdshader', 'pool-engine.water.gdshader']);
+  assert.deepEqual(['water', 'caustics'].map((pass) => shaders.includes(`pool-engine.${pass}.gdshader`)), [true, false]);
   const { uniforms } = await godot.play('samples', `
     results.uniforms = ${text(shaders)}.map(func(file: String) -> int: return load("res://samples/" + file).get_shader_uniform_list().size())`);
   assert.deepEqual(shaders.filter((_, i) => !(uniforms[i] > 0)), []);

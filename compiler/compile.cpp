@@ -199,7 +199,7 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
                 file, fmt::format("{} cannot be a library; the fragment stage of glsl, essl, hlsl and msl can",
                                   rest.targets.front()))}};
   }
-  const std::future<void> warm_up = warm_up_front_end(options.stage);
+  [[maybe_unused]] const std::future<void> warm_up = warm_up_front_end(options.stage);
   std::optional<CompileResult> result;
   if (jobs.empty() || !rest.targets.empty()) result = compile_pictures(file, text, rest);
   for (const auto& [axes, alike] : jobs) {

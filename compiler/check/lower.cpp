@@ -238,7 +238,7 @@ class Lowerer {
     const Function* function =
         std::ranges::all_of(arguments, &Value::is_constant) ? nullptr : declared_function(values_, type);
     try {
-      return function != nullptr ? values_.call(*function, std::move(arguments))[0]
+      return function != nullptr ? values_.call(*function, arguments)[0]
                                  : run_body(values_, type, std::move(bindings)).at("result");
     } catch (const std::invalid_argument& error) {
       return fail(token.offset, error.what());
@@ -348,6 +348,7 @@ class BodyRunner {
     }
     run(body);
     std::vector<Value> next;
+    next.reserve(names.size());
     for (std::size_t i = 0; i < names.size(); ++i) next.push_back(widen(bindings_.at(names[i]), first[i].width()));
     const std::vector<Value> results = values_.loop(variables, count, first, next);
     for (std::size_t i = 0; i < names.size(); ++i) outside[names[i]] = results[i];

@@ -38,6 +38,7 @@ std::string type_problem(const std::string& name, const SourceFile& file) {
                               : " is not a node; write its inputs in place, with no \"type\"");
   }
   std::vector<std::string> subgraphs;
+  subgraphs.reserve(file.subgraphs.size());
   for (const auto& [key, subgraph] : file.subgraphs) subgraphs.push_back(key);
   const std::string hint = near_miss(name, subgraphs);
   return hint.empty() ? unknown_type(name, false) : fmt::format("unknown type {}{}", quote(name), hint);

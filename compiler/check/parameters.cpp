@@ -157,6 +157,7 @@ void set_default(const std::string& name, const std::string& text, Graph& graph,
   const auto parameter = std::ranges::find(graph.parameters, name, &Parameter::name);
   if (parameter == graph.parameters.end()) {
     std::vector<std::string> names;
+    names.reserve(graph.parameters.size());
     for (const Parameter& each : graph.parameters) names.push_back(each.name);
     return reporter.add(0, {}, {},
                         fmt::format("there is no parameter {} to set{}", quote(name), near_miss(name, names)));

@@ -122,6 +122,7 @@ Sample Fields::call(const Function& function, const Query& query, ValueMap<Value
   const Query own = this->query();
   arguments.insert({{own.p, query.p}, {own.reach, query.reach}});
   std::vector<Value> ordered;
+  ordered.reserve(function.parameters.size());
   for (const Value parameter : function.parameters)
     ordered.push_back(arguments.try_emplace(parameter, parameter).first->second);
   return values_.call(function, std::move(ordered));

@@ -196,6 +196,7 @@ std::vector<Kind> Kinds::store(Table& table) const {
   table.rows.resize(rows_.size());
   const std::size_t first_slot = table.longest_row();
   std::vector<Kind> kinds;
+  kinds.reserve(members_.size());
   for (const std::vector<std::size_t>& members : members_) kinds.push_back(store(members, first_slot, table));
   return kinds;
 }

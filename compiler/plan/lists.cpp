@@ -30,6 +30,7 @@ class ListPlanner {
 
   Listed run() {
     std::vector<Root> roots;
+    roots.reserve(tree_.roots.size());
     for (const Tree::Root& root : tree_.roots) roots.push_back(survey(root));
     std::optional<Pruner> pruner;
     if (request_.baking.is_wanted && request_.slack < endless) {
@@ -105,6 +106,7 @@ class ListPlanner {
 
     // Cells much finer than the shapes gain nothing, and there can only be so many.
     std::vector<double> thicknesses;
+    thicknesses.reserve(root.boxes.size());
     for (const Box& box : root.boxes) thicknesses.push_back(std::min({box.size(0), box.size(1), box.size(2)}));
     std::ranges::sort(thicknesses);
     const double most_cells = std::max(std::min(share * 3e4 + 100 * count, share * 3e5), 1000.0);

@@ -70,7 +70,7 @@ Value NodeCalls::call(const NodeType& type, const std::string& output, const Bin
   ValueMap<Value> actual;
   for (const auto& [name, symbol] : made.symbols) actual.emplace(symbol, bindings.at(name));
   std::vector<Value> arguments = substitute(made.arguments, std::move(actual));
-  return made.function != nullptr ? values_.call(*made.function, std::move(arguments))[0] : arguments[0];
+  return made.function != nullptr ? values_.call(*made.function, arguments)[0] : arguments[0];
 }
 
 }  // namespace raygraph

@@ -200,6 +200,7 @@ std::size_t written_offset(std::string_view written, std::size_t index) {
 
 std::string to_json_text(const Json& json) {
   std::vector<std::string> parts;
+  parts.reserve(json.items.size());
   for (const Json& item : json.items) {
     parts.push_back((json.is(Json::Kind::object) ? nlohmann::json(item.key).dump() + ": " : "") + to_json_text(item));
   }

@@ -177,6 +177,7 @@ std::vector<Value> Values::call(const Function& function, std::vector<Value> arg
   const Value made = intern(std::move(term));
   if (!is_tuple) return {made};
   std::vector<Value> results;
+  results.reserve(function.results.size());
   for (unsigned index = 0; index < function.results.size(); ++index) results.push_back(field(made, index));
   return results;
 }
@@ -194,6 +195,7 @@ std::vector<Value> Values::loop(const std::vector<Value>& variables, Value count
   const Uses all = (uses_of(operands) & ~uses::loop) | uses::input;
   const Value tuple = intern({.op = Op::loop, .width = 0, .uses = all, .function = function, .operands = operands});
   std::vector<Value> results;
+  results.reserve(first.size());
   for (unsigned index = 0; index < first.size(); ++index) results.push_back(field(tuple, index));
   return results;
 }
@@ -282,7 +284,7 @@ std::vector<Value> substitute(std::vector<Value> roots, ValueMap<Value> replacem
 }
 
 Value substitute(Value value, ValueMap<Value> replacements) {
-  return value.is_constant() ? value : substitute(std::vector{value}, std::move(replacements))[0];
+  return value.is_constant() ? value : substitute(std::vector{value}, replacements)[0];
 }
 
 }  // namespace raygraph

@@ -79,7 +79,7 @@ json Specimen::drive(const std::string& name, const json& value, const InputType
   const Interval range = input.kind == "boolean"
                              ? Interval{0, 1}
                              : Interval{input.min.value_or(-most), std::min(input.max.value_or(most), most)};
-  const std::string parameter = parameter_of(name);
+  std::string parameter = parameter_of(name);
   knobs_.push_back({parameter, numbers.size(), range, is_whole});
   parameters_[parameter] = {{"default", numbers.size() == 1 ? json(numbers[0]) : json(numbers)}};
   return parameter;

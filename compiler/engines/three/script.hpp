@@ -8,7 +8,7 @@
 
 namespace raygraph::three {
 
-/// Water's pass draws the caustics that are seen through it, so theirs is only kept if they reach outside it.
+/// Water's pass draws the caustics too.
 std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const Core& core);
 
 /// As the runtime and its users know it.

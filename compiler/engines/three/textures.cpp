@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "compiler/bundle/image.hpp"
+#include "compiler/engines/base64.hpp"
 #include "compiler/engines/three/script.hpp"
 
 namespace raygraph::three {
@@ -13,19 +14,6 @@ namespace {
 
 /// Up to here an image is stored as texels, which need no `await`. A larger one stays a file, which is smaller.
 constexpr int most_plain_texels = 256 * 256;
-
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t start = 0; start < bytes.size(); start += 3) {
-    const std::string_view group = bytes.substr(start, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8U | (i < group.size() ? static_cast<std::uint8_t>(group[i]) : 0U);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
-}
 
 std::string of_texels(const std::vector<int>& size, std::size_t channels, bool is_float, bool is_filtered,
                       std::string_view bytes) {

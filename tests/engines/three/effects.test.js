@@ -126,12 +126,12 @@ test('caustics are the same as a decal, a full-screen pass and a water surface',
   assert.ok(compare(plain, half, 12).differing < 0.7 * compare(plain, decal, 12).differing);
 });
 
-test('caustics have a pass of their own only where they reach outside the water', async () => {
+test('water's pass draws the caustics too', async () => {
   const boxed = (type, edge) => ({ type, water_level: 0, size: [edge, 2, edge] });
   effects('inside', boxed('water', 3), boxed('caustics', 2));
   effects('outside', boxed('water', 2), boxed('caustics', 3));
   const passes = await run(({ load }) => Promise.all(['inside', 'outside'].map(async (name) => Object.keys((await load(name))().passes))));
-  assert.deepEqual(passes, [['water'], ['caustics', 'water']]);
+  assert.deepEqual(passes, [['water'], ['water']]);
 });
 
 test("water tints what is under it, the graph's own surface too, from above and below", async () => {

@@ -16,6 +16,8 @@ void add_graph_options(Command& command, GraphOptions& options) {
   };
   command.parsed("--set", set, "Give a parameter another default; may be repeated").value_name("NAME=VALUE");
   command.option("--variant", options.variant, "Take only this one of the graph's variants").value_name("NAME");
+  command.option("--solo", options.solo, "Show only this node: a name, or a path such as body.shapes[2]")
+      .value_name("NODE");
   command.choice("--optimize", options.optimize, {{"on", true}, {"off", false}}, "off: the plain reading of the graph");
   command.flag("--self-contained", options.self_contained, "Use no data texture");
 }

@@ -58,6 +58,11 @@ std::string to_identifier(std::string_view text, std::string_view otherwise) {
 
 std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& options, Reporter& reporter,
                                   const Reading& reading) {
+  return read_graph(text, options, reporter, reading, nullptr);
+}
+
+std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& options, Reporter& reporter,
+                                  const Reading& reading, References* references) {
   std::optional<Json> root = read_root(text, 0, reporter);
   if (!root || !apply_variant(*root, options.variant, reporter)) return nullptr;
   const Library library({.path = std::string(reading.file), .text = std::string(text), .root = std::move(*root)},
@@ -68,8 +73,11 @@ std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& opt
   for (const char* part : {"frame.world_x", "frame.world_y", "frame.world_z", "frame.world_origin"}) {
     if (options.engine) graph->values.to_world.push_back(graph->values.symbol(part, 3, uses::parameter));
   }
-  read_parameters(named_members(file.root, "parameters", reporter), options, *graph, reporter);
-  NodeReader reader(*graph, reporter, options, reading.check_glsl);
+  const std::span<const Json> parameters = named_members(file.root, "parameters", reporter);
+  read_parameters(parameters, options, *graph, reporter);
+  if (references != nullptr)
+    std::ranges::transform(parameters, std::back_inserter(references->parameter_offsets), &Json::key_offset);
+  NodeReader reader(*graph, reporter, options, reading.check_glsl, references);
   reader.read_named_nodes(file);
   if (const Json* scene = file.root.find("scene")) {
     graph->scene = reader.read_scene(*scene, file);

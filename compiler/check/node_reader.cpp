@@ -50,8 +50,13 @@ bool takes_shapes(const InputType& input) { return input.type == "shape" || inpu
 
 }  // namespace
 
-NodeReader::NodeReader(Graph& graph, Reporter& reporter, GraphOptions options, GlslCheck check_glsl)
-    : graph_(graph), reporter_(reporter), options_(std::move(options)), check_glsl_(std::move(check_glsl)) {}
+NodeReader::NodeReader(Graph& graph, Reporter& reporter, GraphOptions options, GlslCheck check_glsl,
+                       References* references)
+    : graph_(graph),
+      reporter_(reporter),
+      options_(std::move(options)),
+      check_glsl_(std::move(check_glsl)),
+      references_(references) {}
 
 void NodeReader::read_named_nodes(const SourceFile& file) {
   main_file_ = &file;
@@ -128,6 +133,21 @@ void NodeReader::fail(std::size_t offset, const Site& site, std::string message)
   reporter_.add(offset, site.node.label(), site.input.name, std::move(message));
 }
 
+void NodeReader::note_source(Source source, const Site& site) {
+  if (references_ != nullptr && site.names != nullptr)
+    references_->sources[&site.node][site.input.name].push_back(source);
+}
+
+// A parameter, or a subgraph's input, which passes on whatever feeds it.
+void NodeReader::note_given(const Named& named, const Site& site) {
+  if (named.parameter != nullptr) note_source(named.parameter, site);
+  if (named.input == nullptr || references_ == nullptr) return;
+  std::unordered_set<Source> seen;
+  for (const Source source : std::vector(references_->sources[named.home->use][named.input->name])) {
+    if (seen.insert(source).second) note_source(source, site);
+  }
+}
+
 const Node* NodeReader::follow(Named& named, std::size_t offset, const Site& site) {
   const std::string& name = named.json->key;
   if (named.state == Named::reading) {
@@ -140,6 +160,7 @@ const Node* NodeReader::follow(Named& named, std::size_t offset, const Site& sit
     named.state = Named::read;
   }
   if (named.nodes.empty()) return nullptr;
+  note_source(named.place, site);
   site.node.height = std::max(site.node.height, named.nodes.front()->height + 1);
   return named.nodes.front();
 }
@@ -194,6 +215,7 @@ const Node* NodeReader::read_typed(const Json& json, Node& node, Names* names, s
 
 const Node* NodeReader::read_inline(const Json& json, const Site& site, std::string place, std::string_view product) {
   Node& stored = graph_.nodes.emplace_back(Node{.name = std::move(place), .parent = &site.node});
+  note_source(&stored, site);
   const Node* node = read_node(json, stored, site.names, product);
   if (node != nullptr) site.node.height = std::max(site.node.height, node->height + 1);
   return node;
@@ -303,6 +325,7 @@ void NodeReader::read_links(const Json& json, const Site& site, std::string plac
       return;
     }
     Node& stored = graph_.nodes.emplace_back(Node{.type = settings, .name = std::move(place), .parent = &site.node});
+    note_source(&stored, site);
     if (const Node* node = read_node(json, stored, site.names)) links.push_back(node);
     return;
   }
@@ -331,6 +354,7 @@ std::vector<const Node*> NodeReader::named_nodes(const Json& json, const Site& s
   if (named->input->product() != site.input.product() || (named->input->is_list() && !site.input.is_list())) {
     return refuse(fmt::format(", but the input {} has the type {}", quote(json.text), named->input->type));
   }
+  note_given(*named, site);
   for (const Node* node : named->nodes) site.node.height = std::max(site.node.height, node->height + 1);
   return named->nodes;
 }

@@ -7,6 +7,7 @@
 #include "compiler/check/cells.hpp"
 #include "compiler/check/graph.hpp"
 #include "compiler/check/library.hpp"
+#include "compiler/check/references.hpp"
 
 namespace raygraph {
 
@@ -14,7 +15,8 @@ namespace raygraph {
 class NodeReader {
  public:
   /// The graph's parameters must have been read.
-  NodeReader(Graph& graph, Reporter& reporter, GraphOptions options, GlslCheck check_glsl);
+  NodeReader(Graph& graph, Reporter& reporter, GraphOptions options, GlslCheck check_glsl,
+             References* references = nullptr);
 
   /// Reads the `nodes` of the graph's own file.
   void read_named_nodes(const SourceFile& file);
@@ -64,6 +66,8 @@ class NodeReader {
   Node& place_of(Named& named);
   [[nodiscard]] std::vector<std::string> names_to_suggest(const Site& site) const;
   void fail(std::size_t offset, const Site& site, std::string message);
+  void note_source(Source source, const Site& site);
+  void note_given(const Named& named, const Site& site);
   const Node* follow(Named& named, std::size_t offset, const Site& site);
   const Node* read_node(const Json& json, Node& node, Names* names, std::string_view product = "shape");
   const Node* read_typed(const Json& json, Node& node, Names* names, std::string_view product);
@@ -106,6 +110,7 @@ class NodeReader {
   Reporter& reporter_;
   GraphOptions options_;
   GlslCheck check_glsl_;
+  References* references_;
   std::map<const SourceFile*, Names> files_;
   const SourceFile* main_file_ = nullptr;
   CellUses cells_;

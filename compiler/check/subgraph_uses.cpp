@@ -65,6 +65,7 @@ const Node* NodeReader::expand(const Json& json, Node& node, const Subgraph& sub
   const InputType output_input = {.name = "output", .type = "any"};
   const Node* output = read_output(*subgraph.json->find("output"), {node, output_input, &inner});
   if (output == nullptr) return nullptr;
+  if (references_ != nullptr) references_->uses[&node] = {subgraph.type.name, output};
 
   // A shape gets a node round it for the inputs that every shape has.
   retype(node, node_types().at(output->type->is_shape() ? "union" : "value"));

@@ -114,6 +114,7 @@ Value NodeReader::read_image(const Json& json, const Site& site) {
     return refuse(fmt::format("expected an image's path or a texture parameter, not {}", json.describe()));
   }
   const Named* named = find(json.text, site);
+  if (named != nullptr) note_given(*named, site);
   if (named != nullptr && named->input != nullptr && named->input->type == "image") return named->value;
   const Parameter* parameter = named != nullptr ? named->parameter : nullptr;
   if (named != nullptr && (parameter == nullptr || !parameter->kind.starts_with("texture"))) {
@@ -181,6 +182,7 @@ std::optional<Value> NodeReader::named_value(const std::string& name, std::size_
          fmt::format("expected a value, but the input {} has the type {}", quote(name), named->input->type));
     return Value{};
   }
+  note_given(*named, site);
   return named->value;
 }
 

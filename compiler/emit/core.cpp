@@ -7,6 +7,7 @@
 #include "compiler/emit/axes.hpp"
 #include "compiler/emit/cages.hpp"
 #include "compiler/emit/scene_code.hpp"
+#include "compiler/outline/solo.hpp"
 #include "compiler/plan/explain.hpp"
 
 namespace raygraph {
@@ -63,7 +64,9 @@ bool reads_time(const std::string& glsl) {
 CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options,
                       const GlslCheck& check_glsl) {
   Reporter reporter;
-  const std::unique_ptr<Graph> graph = read_graph(text, options, reporter, {file, check_glsl});
+  const std::unique_ptr<Graph> graph = options.solo.empty()
+                                           ? read_graph(text, options, reporter, {file, check_glsl})
+                                           : read_shown_graph(text, options, reporter, {file, check_glsl}).graph;
   if (!graph) return {.problems = reporter.locate(file, text)};
 
   const auto refuse = [&](std::string message) {

@@ -24,10 +24,26 @@ struct Texels {
   int slices = 1;  ///< Of a 3D texture.
 };
 
-/// The work groups of a compute shader that cover a picture.
-inline std::array<std::uint32_t, 2> group_count(Size size, const OutputImage& image) {
-  const auto cover = [](int length, int step) { return static_cast<std::uint32_t>((length + step - 1) / step); };
-  return {cover(size.width, image.work_group[0]), cover(size.height, image.work_group[1])};
+/// A part of a target, counted from its first texel in memory.
+struct Tile {
+  int x = 0;
+  int y = 0;
+  Size size;
+};
+
+struct GroupRange {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+/// The work groups of a compute shader that cover a tile, across and down.
+inline std::array<GroupRange, 2> groups_of(const Tile& tile, const OutputImage& image) {
+  const auto cover = [](int start, int length, int step) {
+    const int first = start / step;
+    return GroupRange{static_cast<std::uint32_t>(first),
+                      static_cast<std::uint32_t>((start + length + step - 1) / step - first)};
+  };
+  return {cover(tile.x, tile.size.width, image.work_group[0]), cover(tile.y, tile.size.height, image.work_group[1])};
 }
 
 struct ShaderCode {
@@ -41,6 +57,7 @@ struct PipelineSource {
   std::vector<ShaderCode> shaders;  ///< A vertex and a fragment shader, or a compute shader.
   TexelFormat format = TexelFormat::rgba8;
   OutputImage image;  ///< For the compute stage.
+  Effort effort = Effort::full;
 };
 
 /// Shaders with their uniform buffer, textures and target. Every call returns when the device has done it.
@@ -50,7 +67,9 @@ class Pipeline {
 
   /// Replaces the manifest's texture of that index with texels in its `format_of`.
   virtual void upload(std::size_t texture, const Texels& texels) = 0;
-  virtual void run(Size size, std::span<const std::byte> uniforms) = 0;
+  /// Draws one tile of a target of this size. A picture starts with the tile at 0, 0.
+  virtual void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) = 0;
+  [[nodiscard]] virtual bool can_draw_tiles() const { return true; }
   /// The device's own measure of the last run.
   virtual double elapsed_ms() = 0;
   /// The last run's target, row 0 first.
@@ -66,6 +85,6 @@ class Backend {
 };
 
 std::shared_ptr<Backend> open_vulkan(const DeviceOptions& options);
-std::shared_ptr<Backend> open_gl(Api api);
+std::shared_ptr<Backend> open_gl(Api api, const DeviceOptions& options);
 
 }  // namespace raygraph

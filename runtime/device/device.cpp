@@ -15,16 +15,22 @@ std::string_view target_of(Api api) {
   return api == Api::gl ? "glsl" : "essl";
 }
 
-Device Device::open(Api api, const DeviceOptions& options) {
-  return Device(api == Api::vulkan ? open_vulkan(options) : open_gl(api));
+Device::Device(std::shared_ptr<Backend> backend, const DeviceOptions& options)
+    : backend_(std::move(backend)), longest_draw_ms_(options.longest_draw_ms) {
+  constexpr double safe_draw_ms = 500;  // A quarter of what Windows allows before it resets the GPU.
+  if (!longest_draw_ms_ && info().is_gpu) longest_draw_ms_ = safe_draw_ms;
 }
 
-Device Device::open_best(const std::vector<Api>& apis) {
+Device Device::open(Api api, const DeviceOptions& options) {
+  return {api == Api::vulkan ? open_vulkan(options) : open_gl(api, options), options};
+}
+
+Device Device::open_best(const std::vector<Api>& apis, const DeviceOptions& options) {
   std::optional<Device> software;
   std::string reasons;
   for (const Api api : apis) {
     try {
-      Device device = open(api);
+      Device device = open(api, options);
       if (device.info().is_gpu) return device;
       if (!software) software = device;
     } catch (const DeviceError& error) {
@@ -37,7 +43,9 @@ Device Device::open_best(const std::vector<Api>& apis) {
 
 const DeviceInfo& Device::info() const { return backend_->info(); }
 
-Renderer Device::load(const Bundle& bundle, Stage stage) const { return {*backend_, bundle, stage}; }
+Renderer Device::load(const Bundle& bundle, Stage stage, Effort effort) const {
+  return {*backend_, bundle, stage, effort, longest_draw_ms_};
+}
 
 void disable_driver_shader_caches() {
   set_environment_variable("MESA_SHADER_CACHE_DISABLE", "true");

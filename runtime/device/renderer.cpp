@@ -6,6 +6,7 @@
 
 #include "runtime/device/backend.hpp"
 #include "runtime/device/textures.hpp"
+#include "runtime/device/tiler.hpp"
 #include "runtime/device/uniforms.hpp"
 
 namespace raygraph {
@@ -68,11 +69,14 @@ std::string image_name(const std::string& parameter) { return fmt::format(R"(the
 
 }  // namespace
 
-Renderer::Renderer(Backend& backend, const Bundle& bundle, Stage stage)
+Renderer::Renderer(Backend& backend, const Bundle& bundle, Stage stage, Effort effort,
+                   std::optional<double> longest_draw_ms)
     : device_(backend.info()), manifest_(bundle.manifest) {
-  const PipelineSource source = pipeline_source(bundle, device_.api, stage);
+  PipelineSource source = pipeline_source(bundle, device_.api, stage);
+  source.effort = effort;
   origin_ = source.shaders.back().shader.origin;
   pipeline_ = backend.create_pipeline(source);
+  if (longest_draw_ms && pipeline_->can_draw_tiles()) tiler_ = std::make_unique<Tiler>(*longest_draw_ms);
   for (std::size_t index = 0; index < manifest_.textures.size(); ++index) {
     Texture& texture = manifest_.textures[index];
     if (texture.role == "points" && manifest_.program == Program::distance) continue;
@@ -104,7 +108,44 @@ void Renderer::set_image(const std::string& parameter, std::string_view file, co
                           device_);
 }
 
-void Renderer::run(Size size, const Inputs& inputs) {
+bool differs_only_in_data(const Bundle& first, const Bundle& second) {
+  const auto interface = [](Manifest manifest) {
+    manifest.parameters.clear();
+    manifest.bounds.reset();
+    for (Texture& texture : manifest.textures) {
+      if (texture.role == "data") texture.height = 0;
+    }
+    return to_json(manifest);
+  };
+  const auto is_same_or_data = [&](const auto& file) {
+    const auto& [name, bytes] = file;
+    const auto texture = std::ranges::find(first.manifest.textures, name, &Texture::file);
+    if (texture != first.manifest.textures.end() && texture->role == "data") return true;
+    const auto other = second.files.find(name);
+    return name == manifest_file_name(first.manifest.name) || (other != second.files.end() && other->second == bytes);
+  };
+  return interface(first.manifest) == interface(second.manifest) && std::ranges::all_of(first.files, is_same_or_data);
+}
+
+void Renderer::set_data(const Bundle& bundle) {
+  Manifest manifest = bundle.manifest;
+  if (!std::ranges::equal(manifest.textures, manifest_.textures, {}, &Texture::role, &Texture::role) ||
+      manifest.block_size != manifest_.block_size || manifest.program != manifest_.program) {
+    throw BundleError(fmt::format("{} does not fit the shaders that are loaded", manifest.name));
+  }
+  for (std::size_t index = 0; index < manifest.textures.size(); ++index) {
+    Texture& texture = manifest.textures[index];
+    if (texture.role == "data") {
+      upload_data(*pipeline_, index, texture, file_of(bundle, texture.file), device_);
+    } else {
+      texture = manifest_.textures[index];
+    }
+  }
+  manifest_ = std::move(manifest);
+  if (tiler_) tiler_->forget();
+}
+
+double Renderer::run(Size size, const Inputs& inputs, bool timed) {
   require_fit(size, device_);
   const std::vector<float> uniforms = pack_uniforms(manifest_, size, inputs);
   for (const Texture& sheet : manifest_.textures) {
@@ -115,13 +156,33 @@ void Renderer::run(Size size, const Inputs& inputs) {
     if (!tiles.empty()) require_tiles(sheet, sheet.file, tiles.front(), tiles.back());
   }
   last_size_ = {};
-  pipeline_->run(size, std::as_bytes(std::span(uniforms)));
+  last_tile_count_ = 0;
+  double device_ms = 0;
+  const auto draw_tile = [&](const Tile& tile) {
+    const auto start = std::chrono::steady_clock::now();
+    pipeline_->run(size, tile, std::as_bytes(std::span(uniforms)));
+    const std::chrono::duration<double, std::milli> waited = std::chrono::steady_clock::now() - start;
+    ++last_tile_count_;
+    if (timed) {
+      const double queried = pipeline_->elapsed_ms();
+      // Mesa 22.3's llvmpipe answers OpenGL's query with a fraction of the time, or 0. It draws while the caller waits.
+      device_ms += device_.api == Api::gl && !device_.is_gpu ? waited.count() : queried;
+    }
+    return waited.count();
+  };
+  if (tiler_) {
+    tiler_->cover(size, draw_tile);
+  } else {
+    draw_tile({.size = size});
+  }
+  return device_ms;
 }
 
-void Renderer::run_picture(Size size, const Inputs& inputs) {
+double Renderer::run_picture(Size size, const Inputs& inputs, bool timed) {
   if (manifest_.program != Program::picture) throw BundleError(manifest_.name + " is not a picture program");
-  run(size, inputs);
+  const double device_ms = run(size, inputs, timed);
   last_size_ = size;
+  return device_ms;
 }
 
 Picture Renderer::draw(Size size, const Inputs& inputs) {
@@ -129,14 +190,7 @@ Picture Renderer::draw(Size size, const Inputs& inputs) {
   return last_picture();
 }
 
-double Renderer::time_frame(Size size, const Inputs& inputs) {
-  const auto start = std::chrono::steady_clock::now();
-  run_picture(size, inputs);
-  const std::chrono::duration<double, std::milli> waited = std::chrono::steady_clock::now() - start;
-  const double queried = pipeline_->elapsed_ms();
-  // Mesa 22.3's llvmpipe answers OpenGL's query with a fraction of the time, or 0. It draws while the caller waits.
-  return device_.api == Api::gl && !device_.is_gpu ? waited.count() : queried;
-}
+double Renderer::time_frame(Size size, const Inputs& inputs) { return run_picture(size, inputs, true); }
 
 Picture Renderer::last_picture() {
   if (last_size_.area() == 0) throw std::logic_error("no picture has been drawn");

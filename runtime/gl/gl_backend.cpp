@@ -1,6 +1,7 @@
 #include <epoxy/gl.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "runtime/gl/gl_pipeline.hpp"
 
@@ -22,23 +23,37 @@ DeviceInfo describe_current_context(Api api) {
 
 class GlBackend final : public Backend {
  public:
-  explicit GlBackend(Api api) : context_(open_gl_context(api)), info_(describe_current_context(api)) {
-    glDisable(GL_DITHER);
+  GlBackend(Api api, bool any_thread)
+      : contexts_{open_gl_context(api)}, info_(describe_current_context(api)), any_thread_(any_thread) {
+    if (!any_thread_) return;
+    // One that draws and one that loads, so that the first reload does not wait for its context.
+    contexts_.push_back(open_gl_context(api));
+    contexts_.back()->release();
   }
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 
   std::unique_ptr<Pipeline> create_pipeline(const PipelineSource& source) override {
-    return create_gl_pipeline(context_, source);
+    return create_gl_pipeline(any_thread_ ? unused_context() : contexts_.front(), source, any_thread_);
   }
 
  private:
-  std::shared_ptr<GlContext> context_;
+  std::shared_ptr<GlContext> unused_context() {
+    const std::scoped_lock lock(mutex_);
+    const auto unused = std::ranges::find(contexts_, 1, &std::shared_ptr<GlContext>::use_count);
+    return unused != contexts_.end() ? *unused : contexts_.emplace_back(open_gl_context(info_.api));
+  }
+
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<GlContext>> contexts_;
   DeviceInfo info_;
+  bool any_thread_;
 };
 
 }  // namespace
 
-std::shared_ptr<Backend> open_gl(Api api) { return std::make_shared<GlBackend>(api); }
+std::shared_ptr<Backend> open_gl(Api api, const DeviceOptions& options) {
+  return std::make_shared<GlBackend>(api, options.any_thread);
+}
 
 }  // namespace raygraph

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace raygraph {
 namespace {
@@ -59,11 +60,48 @@ void define_texture(GLuint texture, GLenum kind, TexelFormat format, const Texel
   check_errors("make a texture");
 }
 
+constexpr const char* tile_start = "rg_tile_start";
+
+/// OpenGL cannot start a dispatch at any group but the first, so `main` gets a uniform to add to its place.
+/// None if the shader also learns its place in another way.
+std::optional<std::string> with_tile_start(std::string_view shader) {
+  constexpr std::string_view place = "gl_GlobalInvocationID";
+  std::size_t done = shader.find("void main(");
+  if (done == std::string_view::npos || shader.find(place) < done ||
+      shader.find("WorkGroupID") != std::string_view::npos ||
+      shader.find("gl_NumWorkGroups") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  std::string text = fmt::format("{}uniform uvec3 {}; ", shader.substr(0, done), tile_start);
+  for (std::size_t use = 0; (use = shader.find(place, done)) != std::string_view::npos; done = use + place.size()) {
+    text += fmt::format("{}({} + {})", shader.substr(done, use - done), place, tile_start);
+  }
+  return text.append(shader.substr(done));
+}
+
+/// Keeps a context current for one call, and then lets other threads have it if they may.
+class CurrentContext {
+ public:
+  CurrentContext(GlContext& context, bool any_thread) : to_release_(any_thread ? &context : nullptr) {
+    if (!context.make_current()) throw DeviceError("the OpenGL device was lost");
+  }
+  CurrentContext(const CurrentContext&) = delete;
+  CurrentContext& operator=(const CurrentContext&) = delete;
+
+  ~CurrentContext() {
+    if (to_release_ != nullptr) to_release_->release();
+  }
+
+ private:
+  GlContext* to_release_;
+};
+
 /// A pipeline's objects: a base of their own, so that they are deleted also when its constructor throws.
 struct GlObjects {
-  GlObjects(std::shared_ptr<GlContext> owner, std::size_t texture_count)
-      : context(std::move(owner)), textures(texture_count) {
-    activate();
+  GlObjects(std::shared_ptr<GlContext> owner, std::size_t texture_count, bool for_any_thread)
+      : context(std::move(owner)), any_thread(for_any_thread), textures(texture_count) {
+    const CurrentContext current = activate();
+    glDisable(GL_DITHER);
     program = glCreateProgram();
     glGenVertexArrays(1, &vertex_array);
     glGenBuffers(1, &uniform_buffer);
@@ -84,13 +122,13 @@ struct GlObjects {
     glDeleteTextures(1, &target);
     glDeleteTextures(static_cast<GLsizei>(textures.size()), textures.data());
     glDeleteQueries(1, &timer);
+    if (any_thread) context->release();
   }
 
-  void activate() const {
-    if (!context->make_current()) throw DeviceError("the OpenGL device was lost");
-  }
+  [[nodiscard]] CurrentContext activate() const { return {*context, any_thread}; }
 
   std::shared_ptr<GlContext> context;
+  bool any_thread;
   std::vector<GLuint> textures;  ///< Each on the texture unit of its index.
   GLuint program = 0;
   GLuint vertex_array = 0;
@@ -102,13 +140,14 @@ struct GlObjects {
 
 class GlPipeline final : public Pipeline, private GlObjects {
  public:
-  GlPipeline(std::shared_ptr<GlContext> owner, const PipelineSource& source)
-      : GlObjects(std::move(owner), source.manifest.textures.size()),
+  GlPipeline(std::shared_ptr<GlContext> owner, const PipelineSource& source, bool for_any_thread)
+      : GlObjects(std::move(owner), source.manifest.textures.size(), for_any_thread),
         slots_(source.manifest.textures),
         stage_(source.stage),
         format_(source.format),
-        image_(source.image),
-        is_desktop_(epoxy_is_desktop_gl()) {
+        image_(source.image) {
+    const CurrentContext current = activate();
+    is_desktop_ = epoxy_is_desktop_gl();
     if (stage_ == Stage::compute && (!is_desktop_ || epoxy_gl_version() < 43)) {
       throw DeviceError("the compute stage needs Vulkan or OpenGL 4.3");
     }
@@ -120,18 +159,19 @@ class GlPipeline final : public Pipeline, private GlObjects {
   }
 
   void upload(std::size_t texture, const Texels& texels) override {
-    activate();
+    const CurrentContext current = activate();
     define_texture(textures[texture], kind_of(slots_[texture]), format_of(slots_[texture]), texels);
   }
 
-  void run(Size size, std::span<const std::byte> uniforms) override {
-    activate();
+  void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) override {
+    const CurrentContext current = activate();
     if (size != size_) resize(size);
     bind(uniforms);
+    select(tile);
     if (is_desktop_) glBeginQuery(GL_TIME_ELAPSED, timer);
     if (stage_ == Stage::compute) {
-      const auto [across, down] = group_count(size, image_);
-      glDispatchCompute(across, down, 1);
+      const auto [across, down] = groups_of(tile, image_);
+      glDispatchCompute(across.count, down.count, 1);
     } else {
       glDrawArrays(GL_TRIANGLES, 0, 3);
     }
@@ -141,9 +181,11 @@ class GlPipeline final : public Pipeline, private GlObjects {
     check_errors("draw");
   }
 
+  [[nodiscard]] bool can_draw_tiles() const override { return stage_ != Stage::compute || tile_start_ != -1; }
+
   double elapsed_ms() override {
     if (!is_desktop_) throw DeviceError("OpenGL ES 3.0 has no timer queries");
-    activate();
+    const CurrentContext current = activate();
     GLuint64 nanoseconds = 0;
     glGetQueryObjectui64v(timer, GL_QUERY_RESULT, &nanoseconds);
     check_errors("time a frame");
@@ -151,7 +193,7 @@ class GlPipeline final : public Pipeline, private GlObjects {
   }
 
   void read(std::span<std::byte> texels) override {
-    activate();
+    const CurrentContext current = activate();
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, component_type(format_), texels.data());
     check_errors("read the picture");
@@ -160,8 +202,10 @@ class GlPipeline final : public Pipeline, private GlObjects {
  private:
   void attach(const ShaderCode& code) {
     const GLuint shader = glCreateShader(shader_type(code.shader.stage));
-    const char* text = code.bytes.data();
-    const auto length = static_cast<GLint>(code.bytes.size());
+    std::string source(code.bytes);
+    if (stage_ == Stage::compute) source = with_tile_start(source).value_or(source);
+    const char* text = source.data();
+    const auto length = static_cast<GLint>(source.size());
     glShaderSource(shader, 1, &text, &length);
     glCompileShader(shader);
     glAttachShader(program, shader);
@@ -179,6 +223,19 @@ class GlPipeline final : public Pipeline, private GlObjects {
       glUniform1i(glGetUniformLocation(program, texture.identifier.c_str()), unit++);
     }
     if (stage_ == Stage::compute) glUniform1i(glGetUniformLocation(program, image_.identifier.c_str()), 0);
+    tile_start_ = glGetUniformLocation(program, tile_start);
+  }
+
+  void select(const Tile& tile) {
+    if (stage_ != Stage::compute) {
+      glEnable(GL_SCISSOR_TEST);
+      glScissor(tile.x, tile.y, tile.size.width, tile.size.height);
+      return;
+    }
+    const auto [across, down] = groups_of(tile, image_);
+    const std::array<GLuint, 3> start = {across.first * static_cast<GLuint>(image_.work_group[0]),
+                                         down.first * static_cast<GLuint>(image_.work_group[1]), 0};
+    if (std::exchange(start_, start) != start) glUniform3uiv(tile_start_, 1, start.data());
   }
 
   void resize(Size size) {
@@ -218,15 +275,18 @@ class GlPipeline final : public Pipeline, private GlObjects {
   Stage stage_;
   TexelFormat format_;
   OutputImage image_;
-  bool is_desktop_;
+  bool is_desktop_ = false;
+  GLint tile_start_ = -1;
+  std::array<GLuint, 3> start_{};  ///< What that uniform holds.
   Size size_;
   std::vector<std::byte> uniforms_;  ///< What the buffer holds. A driver may put off an upload until the timed draw.
 };
 
 }  // namespace
 
-std::unique_ptr<Pipeline> create_gl_pipeline(std::shared_ptr<GlContext> context, const PipelineSource& source) {
-  return std::make_unique<GlPipeline>(std::move(context), source);
+std::unique_ptr<Pipeline> create_gl_pipeline(std::shared_ptr<GlContext> context, const PipelineSource& source,
+                                             bool any_thread) {
+  return std::make_unique<GlPipeline>(std::move(context), source, any_thread);
 }
 
 }  // namespace raygraph

@@ -7,6 +7,7 @@
 
 namespace raygraph {
 
-std::unique_ptr<Pipeline> create_gl_pipeline(std::shared_ptr<GlContext> context, const PipelineSource& source);
+std::unique_ptr<Pipeline> create_gl_pipeline(std::shared_ptr<GlContext> context, const PipelineSource& source,
+                                             bool any_thread);
 
 }  // namespace raygraph

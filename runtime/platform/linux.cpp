@@ -21,7 +21,7 @@ class EglContext final : public GlContext {
 
   // The display stays initialised: EGL gives every context on the device the same one, and counts no references.
   ~EglContext() override {
-    if (eglGetCurrentContext() == context_) eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    release();
     eglDestroyContext(display_, context_);
   }
 
@@ -29,6 +29,10 @@ class EglContext final : public GlContext {
     if (eglGetCurrentContext() == context_) return true;
     eglBindAPI(egl_api(api_));
     return eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE;
+  }
+
+  void release() noexcept override {
+    if (eglGetCurrentContext() == context_) eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   }
 
  private:

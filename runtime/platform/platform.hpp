@@ -14,6 +14,9 @@ class GlContext {
 
   /// Does nothing if it is current already. False if the context is lost.
   virtual bool make_current() noexcept = 0;
+
+  /// Leaves it current on no thread, so that another can take it.
+  virtual void release() noexcept = 0;
 };
 
 /// Opens one on a GPU if it can, and leaves it current.

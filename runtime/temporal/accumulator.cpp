@@ -17,11 +17,33 @@ std::array<float, 2> jitter_of(int frame) {
   return {along(0.7548776662466927), along(0.5698402909980532)};
 }
 
-std::uint8_t to_srgb(float linear) {
-  const float level = std::clamp(linear, 0.0F, 1.0F);
-  const float encoded = level <= 0.0031308F ? 12.92F * level : 1.055F * std::pow(level, 1 / 2.4F) - 0.055F;
-  return static_cast<std::uint8_t>(std::lround(encoded * UINT8_MAX));
-}
+/// Linear light to 8-bit sRGB by tables, since `pow` for every channel takes longer than a GPU's whole frame.
+class SrgbEncoder {
+ public:
+  SrgbEncoder() {
+    for (std::size_t level = 0; level < ends_.size(); ++level) {
+      const double encoded = (static_cast<double>(level) + 0.5) / UINT8_MAX;
+      ends_[level] =
+          static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4));
+    }
+    for (std::size_t bin = 0; bin <= bins; ++bin) {
+      least_[bin] =
+          static_cast<std::uint8_t>(std::ranges::upper_bound(ends_, static_cast<float>(bin) / bins) - ends_.begin());
+    }
+  }
+
+  std::uint8_t operator()(float linear) const {
+    const float light = linear > 0 ? std::min(linear, 1.0F) : 0;
+    const std::uint8_t least = least_[static_cast<std::size_t>(light * bins)];
+    return static_cast<std::uint8_t>(least + static_cast<int>(light >= ends_[least]));
+  }
+
+ private:
+  static constexpr std::size_t bins = 4096;  ///< Each is narrower than the darkest level.
+
+  std::array<float, UINT8_MAX + 1> ends_{};  ///< Where each level gives way to the next.
+  std::array<std::uint8_t, bins + 1> least_{};
+};
 
 }  // namespace
 
@@ -53,14 +75,18 @@ void Accumulator::add(Renderer& renderer, Size size, Inputs inputs) {
 
 Picture Accumulator::picture() const {
   if (means_.empty()) throw std::logic_error("no frame has been added");
-  Picture picture{last_frame_.size};
-  picture.rgba.reserve(means_.size() * Picture::channels);
-  for (const auto& mean : means_)
-    picture.rgba.insert(picture.rgba.end(), {to_srgb(mean[0]), to_srgb(mean[1]), to_srgb(mean[2]), UINT8_MAX});
+  static const SrgbEncoder to_srgb;
+  Picture picture{last_frame_.size, std::vector<std::uint8_t>(means_.size() * Picture::channels, UINT8_MAX)};
+  std::uint8_t* pixel = picture.rgba.data();
+  for (const auto& mean : means_) {
+    std::transform(mean.begin(), mean.end() - 1, pixel, std::cref(to_srgb));
+    pixel += Picture::channels;
+  }
   return picture;
 }
 
-Picture draw_accumulated(Renderer& renderer, Size size, Inputs inputs, int count, double fps) {
+Picture draw_accumulated(Renderer& renderer, Size size, Inputs inputs, int count, double fps,
+                         const std::function<void()>& on_frame) {
   const double end = inputs.time;
   Accumulator accumulator;
   // Backwards, so that what only the last frame shows is seen through each pixel's centre.
@@ -68,6 +94,7 @@ Picture draw_accumulated(Renderer& renderer, Size size, Inputs inputs, int count
     inputs.frame = left;
     inputs.time = fps > 0 ? end - left / fps : end;
     accumulator.add(renderer, size, inputs);
+    if (on_frame) on_frame();
   }
   return accumulator.picture();
 }

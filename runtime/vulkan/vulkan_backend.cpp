@@ -172,6 +172,7 @@ Owned<VkDeviceMemory> VulkanBackend::allocate(const VkMemoryRequirements& requir
 }
 
 void VulkanBackend::submit(const std::function<void(VkCommandBuffer)>& record) const {
+  const std::scoped_lock lock(queue_mutex_);
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
   check(vkResetCommandPool(device(), command_pool_.get(), 0), "record commands");

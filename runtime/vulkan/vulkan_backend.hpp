@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <type_traits>
 
 #include "runtime/device/backend.hpp"
@@ -46,7 +47,7 @@ class VulkanBackend final : public Backend, public std::enable_shared_from_this<
   [[nodiscard]] Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags needed,
                                                VkMemoryPropertyFlags preferred) const;
 
-  /// Records commands, runs them and waits.
+  /// Records commands, runs them and waits. Threads take turns.
   void submit(const std::function<void(VkCommandBuffer)>& record) const;
 
   [[nodiscard]] bool has_timestamps() const { return timestamp_bits_ > 0; }
@@ -66,6 +67,7 @@ class VulkanBackend final : public Backend, public std::enable_shared_from_this<
   std::uint32_t timestamp_bits_ = 0;
   double timestamp_period_ns_ = 0;
   Owned<VkDevice> device_;
+  mutable std::mutex queue_mutex_;  ///< Also for the commands.
   VkQueue queue_ = VK_NULL_HANDLE;
   Owned<VkCommandPool> command_pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;

@@ -71,18 +71,19 @@ class VulkanPipeline final : public Pipeline {
     write_descriptor(bindings_[1 + texture], &image, nullptr);
   }
 
-  void run(Size size, std::span<const std::byte> uniforms) override {
+  void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) override {
     if (size != target_.size) resize(size);
     backend_->submit([&](VkCommandBuffer commands) {
       if (timestamps_) vkCmdResetQueryPool(commands, timestamps_.get(), 0, 2);
       vkCmdUpdateBuffer(commands, uniform_buffer_.handle.get(), 0, uniforms.size(), uniforms.data());
-      full_barrier(commands, target_, VK_IMAGE_LAYOUT_UNDEFINED, use_.layout);
+      const bool is_first = tile.x == 0 && tile.y == 0;
+      full_barrier(commands, target_, is_first ? VK_IMAGE_LAYOUT_UNDEFINED : use_.layout, use_.layout);
       vkCmdBindPipeline(commands, use_.bind_point, pipeline_.get());
       vkCmdBindDescriptorSets(commands, use_.bind_point, layout_.get(), 0, 1, &descriptors_, 0, nullptr);
       if (is_compute_) {
-        record_dispatch(commands);
+        record_dispatch(commands, tile);
       } else {
-        record_draw(commands);
+        record_draw(commands, tile);
       }
     });
     target_layout_ = use_.layout;
@@ -174,16 +175,16 @@ class VulkanPipeline final : public Pipeline {
     if (timestamps_) vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_.get(), index);
   }
 
-  void record_dispatch(VkCommandBuffer commands) const {
-    const auto [across, down] = group_count(target_.size, image_);
+  void record_dispatch(VkCommandBuffer commands, const Tile& tile) const {
+    const auto [across, down] = groups_of(tile, image_);
     record_timestamp(commands, 0);
-    vkCmdDispatch(commands, across, down, 1);
+    vkCmdDispatchBase(commands, across.first, down.first, 0, across.count, down.count, 1);
     record_timestamp(commands, 1);
   }
 
-  void record_draw(VkCommandBuffer commands) const {
-    const VkRect2D area{{0, 0}, vulkan_extent(target_.size)};
-    const VkViewport viewport{0, 0, static_cast<float>(area.extent.width), static_cast<float>(area.extent.height),
+  void record_draw(VkCommandBuffer commands, const Tile& tile) const {
+    const VkRect2D area{{tile.x, tile.y}, vulkan_extent(tile.size)};
+    const VkViewport viewport{0, 0, static_cast<float>(target_.size.width), static_cast<float>(target_.size.height),
                               0, 1};
     const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                      .renderPass = render_pass_.get(),

@@ -33,7 +33,8 @@ class Accumulator {
 };
 
 /// Accumulates `count` frames that lead up to `inputs.time`, `fps` to a second. With an `fps` of 0, all are at that
-/// time.
-Picture draw_accumulated(Renderer& renderer, Size size, Inputs inputs, int count, double fps);
+/// time. `on_frame` is called after each.
+Picture draw_accumulated(Renderer& renderer, Size size, Inputs inputs, int count, double fps,
+                         const std::function<void()>& on_frame = {});
 
 }  // namespace raygraph

@@ -1,4 +1,5 @@
-// Draws compiled bundles on Vulkan or OpenGL, with no window. Any number of devices may be open, on one thread.
+// Draws compiled bundles on Vulkan or OpenGL, with no window. Any number of devices may be open, on one thread
+// unless `DeviceOptions::any_thread` is set.
 //
 //     Renderer renderer = Device::open_best().load(bundle);
 //     Picture picture = renderer.draw({640, 360}, {.time = 2.5, .parameters = {{"melt", {0.4F}}}});
@@ -56,6 +57,17 @@ struct DeviceOptions {
   /// If set, Vulkan's validation layer must be installed. This gets its warnings and errors, and the call that
   /// caused one fails.
   std::function<void(std::string_view)> on_validation_message;
+  /// Lets any thread load, and use a renderer that no other thread is using. On OpenGL each renderer then has a
+  /// context of its own, which is current only during a call; the calling thread must not have another current.
+  bool any_thread = false;
+  /// A picture that might take longer is drawn in tiles. By default 500 on a GPU, and no limit in software.
+  std::optional<double> longest_draw_ms;
+};
+
+/// How hard the driver works on a shader.
+enum class Effort {
+  full,
+  quick,  ///< Asks it to skip optimisation.
 };
 
 using Point = std::array<float, 3>;
@@ -97,6 +109,7 @@ struct LinearFrame {
 
 class Backend;
 class Pipeline;
+class Tiler;
 
 /// A bundle's shaders and textures on a device, which it keeps open.
 class Renderer {
@@ -126,19 +139,27 @@ class Renderer {
   /// If it throws, the old image stays.
   void set_image(const std::string& parameter, std::string_view file, const std::vector<int>& tiles = {});
 
+  /// Takes the data texture and the manifest of a bundle that `differs_only_in_data` from the one loaded.
+  void set_data(const Bundle& bundle);
+
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
+
+  /// In how many pieces the last picture was drawn.
+  [[nodiscard]] int last_tile_count() const { return last_tile_count_; }
 
  private:
   friend class Device;
-  Renderer(Backend& backend, const Bundle& bundle, Stage stage);
-  void run(Size size, const Inputs& inputs);
-  void run_picture(Size size, const Inputs& inputs);
+  Renderer(Backend& backend, const Bundle& bundle, Stage stage, Effort effort, std::optional<double> longest_draw_ms);
+  double run(Size size, const Inputs& inputs, bool timed = false);
+  double run_picture(Size size, const Inputs& inputs, bool timed = false);
   std::vector<LinearFrame::Texel> run_frame(Size size, const Inputs& inputs);
 
   DeviceInfo device_;
   Manifest manifest_;
   Origin origin_ = Origin::top_left;
   Size last_size_;
+  int last_tile_count_ = 0;
+  std::unique_ptr<Tiler> tiler_;
   std::unique_ptr<Pipeline> pipeline_;
 };
 
@@ -149,18 +170,22 @@ class Device {
   static Device open(Api api, const DeviceOptions& options = {});
 
   /// The first of these APIs that has a GPU, else the first that has a driver.
-  static Device open_best(const std::vector<Api>& apis = {Api::vulkan, Api::gl});
+  static Device open_best(const std::vector<Api>& apis = {Api::vulkan, Api::gl}, const DeviceOptions& options = {});
 
   [[nodiscard]] const DeviceInfo& info() const;
 
   /// Loads the bundle's `target_of(api)`, for the fragment or the compute stage.
-  [[nodiscard]] Renderer load(const Bundle& bundle, Stage stage = Stage::fragment) const;
+  [[nodiscard]] Renderer load(const Bundle& bundle, Stage stage = Stage::fragment, Effort effort = Effort::full) const;
 
  private:
-  explicit Device(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
+  Device(std::shared_ptr<Backend> backend, const DeviceOptions& options);
 
   std::shared_ptr<Backend> backend_;
+  std::optional<double> longest_draw_ms_;
 };
+
+/// Whether two compilations of a graph have the same shaders, images and bindings.
+bool differs_only_in_data(const Bundle& first, const Bundle& second);
 
 /// Reads a manifest and those of its files that lie beside it.
 Bundle load_bundle(const std::filesystem::path& manifest_file);

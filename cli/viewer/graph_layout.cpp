@@ -28,27 +28,28 @@ std::vector<Nodes> columns_from_right(const std::vector<Nodes>& sources, const s
   return columns;
 }
 
-// Orders a column by the mean row of each node's neighbours, which undoes crossings, and then moves the nodes as near
-// to those rows as their spacing allows: nodes that would overlap pool into a block, centred on their wishes.
-void settle(Nodes& column, const std::vector<Nodes>& neighbours, std::vector<double>& rows) {
-  for (const std::size_t node : column) {
-    double sum = 0;
-    for (const std::size_t neighbour : neighbours[node]) sum += rows[neighbour];
-    if (!neighbours[node].empty()) rows[node] = sum / static_cast<double>(neighbours[node].size());
-  }
-  std::ranges::stable_sort(column, {}, [&](std::size_t node) { return rows[node]; });
+void move_to_mean(std::size_t node, const Nodes& neighbours, std::vector<double>& rows) {
+  double sum = 0;
+  for (const std::size_t neighbour : neighbours) sum += rows[neighbour];
+  if (!neighbours.empty()) rows[node] = sum / static_cast<double>(neighbours.size());
+}
 
+// Moves a column's nodes as little as it takes to have them in order and a row apart: those that would overlap pool
+// into a block, centred on where they were. A node with no sources gives way to one that has some.
+void space_out(const Nodes& column, const std::vector<Nodes>& sources, std::vector<double>& rows) {
   struct Block {
     double top;
-    double size;
+    double weight;
+    int size;
   };
   std::vector<Block> blocks;
   for (const std::size_t node : column) {
-    Block block = {rows[node], 1};
+    Block block = {rows[node], sources[node].empty() ? 0.01 : 1, 1};
     for (; !blocks.empty() && blocks.back().top + blocks.back().size > block.top; blocks.pop_back()) {
       const Block& above = blocks.back();
-      const double size = above.size + block.size;
-      block = {(above.top * above.size + (block.top - above.size) * block.size) / size, size};
+      const double weight = above.weight + block.weight;
+      block = {(above.top * above.weight + (block.top - above.size) * block.weight) / weight, weight,
+               above.size + block.size};
     }
     blocks.push_back(block);
   }
@@ -61,7 +62,7 @@ void settle(Nodes& column, const std::vector<Nodes>& neighbours, std::vector<dou
 }  // namespace
 
 std::vector<GraphCell> lay_out_graph(std::size_t node_count, std::span<const Wire> wires) {
-  constexpr int rounds = 8;
+  constexpr int rounds = 4;
   std::vector<Nodes> sources(node_count);
   std::vector<Nodes> readers(node_count);
   for (const Wire& wire : wires) {
@@ -71,10 +72,24 @@ std::vector<GraphCell> lay_out_graph(std::size_t node_count, std::span<const Wir
   std::vector<Nodes> columns = columns_from_right(sources, readers);
   std::vector<double> rows(node_count);
   for (int round = 0; round < rounds; ++round) {
-    for (Nodes& column : columns) settle(column, readers, rows);
-    for (std::size_t i = columns.size(); i-- > 0;) settle(columns[i], sources, rows);
+    // Ordering by the readers' mean row undoes crossings.
+    for (Nodes& column : columns) {
+      for (const std::size_t node : column) move_to_mean(node, readers[node], rows);
+      std::ranges::stable_sort(column, {}, [&](std::size_t node) { return rows[node]; });
+      space_out(column, sources, rows);
+    }
+    // Each node then goes level with its sources.
+    for (std::size_t i = columns.size(); i-- > 0;) {
+      for (const std::size_t node : columns[i]) move_to_mean(node, sources[node], rows);
+      space_out(columns[i], sources, rows);
+    }
   }
-  for (Nodes& column : columns) settle(column, readers, rows);
+  for (const Nodes& column : columns) {
+    for (const std::size_t node : column) {
+      if (sources[node].empty()) move_to_mean(node, readers[node], rows);
+    }
+    space_out(column, sources, rows);
+  }
 
   std::vector<GraphCell> cells(node_count);
   for (std::size_t i = 0; i < columns.size(); ++i) {

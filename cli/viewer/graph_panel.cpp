@@ -21,6 +21,7 @@ constexpr float node_height = 2.6F;
 constexpr float closest_zoom = 1.5F;
 constexpr float readable_zoom = 0.85F;
 constexpr float smallest_text = 7;  ///< In pixels.
+constexpr float grain = 3;          ///< The least that is told apart, in pixels.
 
 constexpr ImU32 backdrop = IM_COL32(22, 24, 30, 255);
 constexpr ImU32 card = IM_COL32(38, 42, 52, 255);
@@ -88,8 +89,9 @@ class GraphPanel::Canvas {
     const std::optional<std::size_t> hovered = is_hovered && !is_dragged_ ? node_under_mouse() : std::nullopt;
     paint(hovered);
     if (hovered) describe(outline_.nodes[*hovered]);
-    ImGui::SetCursorScreenPos({corner.x + ImGui::GetFontSize() / 2, corner.y + ImGui::GetFontSize() / 2});
-    if (ImGui::Button("Fit") || (is_hovered && !hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)))
+    ImGui::SetCursorScreenPos({area_.high.x - 3.5F * ImGui::GetFontSize(), corner.y + ImGui::GetFontSize() / 2});
+    if (ImGui::Button("Fit", {3 * ImGui::GetFontSize(), 0}) ||
+        (is_hovered && !hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)))
       is_fitted_ = true;
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) is_dragged_ = false;
     if (!is_released || !hovered) return std::nullopt;
@@ -116,7 +118,7 @@ class GraphPanel::Canvas {
   [[nodiscard]] Rectangle on_screen(std::size_t node) const {
     const ImVec2 middle = {area_.middle().x + (places_[node].x - centre_.x) * scale_.x,
                            area_.middle().y + (places_[node].y - centre_.y) * scale_.y};
-    const ImVec2 half = {std::max(node_width * scale_.x, 1.0F) / 2, std::max(node_height * scale_.y, 1.0F) / 2};
+    const ImVec2 half = {std::max(node_width * scale_.x, 1.0F) / 2, std::max(node_height * scale_.y, grain + 1) / 2};
     return {{middle.x - half.x, middle.y - half.y}, {middle.x + half.x, middle.y + half.y}};
   }
 
@@ -169,7 +171,6 @@ class GraphPanel::Canvas {
 
   // Of the things that fall on the same few pixels only the first is drawn, so the work follows the panel's size.
   bool is_first_at(ImVec2 from, ImVec2 to) {
-    constexpr float grain = 3;
     const Rectangle near = area_.grown(area_.size().y);
     std::uint64_t key = 0;
     for (const ImVec2 point : {from, to}) {

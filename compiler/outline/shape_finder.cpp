@@ -10,6 +10,8 @@ namespace {
 
 /// Shapes that are shared many levels deep have more uses than any picture can show.
 constexpr std::size_t most_box_steps = 50000;
+/// Where such shapes overlap, the best of so many tries must do.
+constexpr std::size_t most_probes = 200000;
 
 struct Hit {
   double distance = far_away;
@@ -49,7 +51,8 @@ class Finder final : public ShapeFinder {
   std::optional<std::size_t> node_at(const std::array<float, 3>& point, const Moment& moment) override {
     if (!prepare(moment)) return std::nullopt;
     const Numbers p = global_[values_.object_point()] = {point[0], point[1], point[2]};
-    const Hit hit = probe(*surface_, p, far_away);
+    probes_ = 0;
+    const Hit hit = probe(*surface_, p);
     return hit.node != nullptr ? std::optional(read_.places.at(hit.node)) : std::nullopt;
   }
 
@@ -123,47 +126,54 @@ class Finder final : public ShapeFinder {
            });
   }
 
-  /// No node if the shape is disabled, or if its bound is further off than `reach`.
-  Hit probe(const Placed& placed, const Numbers& p, double reach) {
+  /// No node if the shape is disabled.
+  Hit probe(const Placed& placed, const Numbers& p) {
+    if (++probes_ > most_probes) return {};
     const Shape& shape = *placed.shape;
     const Placement& placement = placed.placement;
     const auto own = at(p, {placed.enabled, placement.least_scale, placement.local(values_.point())});
     const double scale = own[1][0];
     const Numbers& local = own[2];
     if (own[0][0] == 0) return {};
-    const double gap = at(local, {shape.bound.least_distance(values_.point())})[0][0];
-    if (gap > 0 && gap * scale > reach) return {};
     Hit hit = shape.is(Role::combiner)         ? combine(shape, local)
               : shape.is(Role::modifier)       ? modify(shape, local)
-              : shape.type().custom != nullptr ? Hit{std::max(gap, doubt(shape)), shape.node, gap < doubt(shape)}
+              : shape.type().custom != nullptr ? guess(shape, local)
                                                : Hit{at(local, {body_of(shape).at("distance")})[0][0], shape.node};
     hit.distance *= scale;
     return hit;
   }
 
-  // A user's GLSL cannot be run here. Inside its bound it counts as this near, so it gets what nothing else explains.
-  static double doubt(const Shape& shape) {
-    constexpr double share = 0.005;
-    return shape.framed.is_empty() ? share : share * shape.framed.diagonal();
+  // A user's GLSL cannot be run here. Inside its bound it counts as very near, so it gets what nothing else explains.
+  Hit guess(const Shape& shape, const Numbers& p) {
+    const double near = 0.005 * (shape.framed.is_empty() ? 1 : shape.framed.diagonal());
+    const double gap = gap_to(shape.bound, p);
+    return {std::max(gap, near), shape.node, gap < near};
   }
+
+  double gap_to(const Bound& bound, const Numbers& p) { return at(p, {bound.least_distance(values_.point())})[0][0]; }
 
   Hit combine(const Shape& shape, const Numbers& p) {
     const Bindings& body = body_of(shape);
     const Mode mode = shape.type().mode;
     const double blend = at(p, {shape.reach})[0][0];
+    std::vector<std::pair<double, const Placed*>> operands;
+    operands.reserve(shape.children.size());
+    for (const Placed& child : shape.children) operands.emplace_back(gap_to(child.bound(), p), &child);
+    // The nearest goes first, so that most others need no look. Only a blend's order can matter.
+    if (mode == Mode::unite && blend == 0)
+      std::ranges::stable_sort(operands, {}, [](const auto& operand) { return operand.first; });
     Hit total;
-    for (const Placed& child : shape.children) {
-      const double reach = mode == Mode::unite ? total.distance + blend : far_away;
-      Hit next = probe(child, p, reach);
+    for (const auto& [gap, child] : operands) {
+      if (mode == Mode::unite && gap > std::max(total.distance + blend, 0.0)) continue;
+      Hit next = probe(*child, p);
       if (next.is_guess && mode == Mode::intersect) next.distance = -next.distance;
       if (next.node == nullptr) continue;
       if (total.node == nullptr) {
         total = next;
         continue;
       }
-      const Assignment operands = {
-          {values_.point(), p}, {body.at("a"), {total.distance}}, {body.at("b"), {next.distance}}};
-      const auto joined = calculate(std::array{body.at("distance"), body.at("weight")}, operands, global_);
+      const Assignment pair = {{values_.point(), p}, {body.at("a"), {total.distance}}, {body.at("b"), {next.distance}}};
+      const auto joined = calculate(std::array{body.at("distance"), body.at("weight")}, pair, global_);
       if (joined[1][0] > 0.5) total = next;
       if (shape.type().custom == nullptr) total.distance = joined[0][0];
     }
@@ -180,7 +190,7 @@ class Finder final : public ShapeFinder {
       }
       if (&function != child_) return std::nullopt;
       if (shape.node->cell) global_[shape.node->cell] = arguments[1];
-      tries.emplace_back(arguments[0], probe(shape.children.front(), arguments[0], far_away));
+      tries.emplace_back(arguments[0], probe(shape.children.front(), arguments[0]));
       return Numbers{tries.back().second.distance};
     };
     const Bindings& body = body_of(shape);
@@ -200,6 +210,7 @@ class Finder final : public ShapeFinder {
   std::unordered_map<const Shape*, Bindings> bodies_;
   std::vector<Use> uses_;
   std::size_t box_steps_ = 0;
+  std::size_t probes_ = 0;
 };
 
 }  // namespace

@@ -108,6 +108,19 @@ TEST(Outline, FindsShapesThroughRepeatsAndAUsersWarp) {
   EXPECT_EQ(label_at(outline, {41, 0.5, 0}), "b");
 }
 
+TEST(Outline, FindsOneShapeAmongABillionShared) {
+  std::string nodes = R"("n0": {"type": "union", "shapes": ["a", "b"]},
+    "a": {"type": "sphere", "radius": 0.1}, "b": {"type": "sphere", "radius": 0.1, "position": [0, 1, 0]})";
+  for (int level = 1; level <= 30; ++level) {
+    nodes += fmt::format(R"(, "n{0}": {{"type": "union", "shapes": [
+      {{"type": "transform", "shape": "n{1}", "position": [{2}, 0, 0]}}, "n{1}"]}})",
+                         level, level - 1, 1 << level);
+  }
+  const Outline outline = outlined(surface_graph(R"("n30")", R"("nodes": {)" + nodes + "}"));
+  EXPECT_EQ(label_at(outline, {6, 1.1F, 0}), "b");
+  EXPECT_EQ(label_at(outline, {6, 0.1F, 0}), "a");
+}
+
 TEST(Outline, BoxesFollowTimeParametersAndCopies) {
   const Outline outline = outlined(yard);
   std::map<std::string, Bounds> boxes;

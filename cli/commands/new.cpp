@@ -48,7 +48,7 @@ bool is_taken(const fs::path& path) {
 }
 
 std::string as_shell_word(const fs::path& path) {
-  const std::string text = path.string().starts_with('-') ? "./" + path.string() : path.string();
+  std::string text = path.string().starts_with('-') ? "./" + path.string() : path.string();
   if (text.find_first_of(" \t\n\"'`$&|;<>()[]{}*?!#~") == std::string::npos) return text;
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);

@@ -79,7 +79,7 @@ class Soloist {
       case Role::effect:
         // Caustics are a pattern on surfaces, and nothing without them.
         if (node.type->name != "caustics") take_back(scene_, "surface");
-        return give(scene_, "effects", {&enabled(node)});
+        return give(scene_, "effects", {enabled(node)});
       case Role::settings:
         if (node.parent != nullptr) show(*node.parent);
         return;
@@ -111,13 +111,13 @@ class Soloist {
   }
 
   void show_shape(const Node& shape) {
-    const Node& shown = enabled(shape);
+    const Node& shown = *enabled(shape);
     kept_[&shape] = &shown;
     const Node* surface = scene_.link("surface");
     const Node* placed = surface != nullptr ? keep_way_to_shape(*surface) : nullptr;
     if (placed == nullptr) {
       take_back(scene_, "bounds");
-      placed = &in_first_cells(solid(shown));
+      placed = &in_first_cells(*solid(shown));
     }
     give(scene_, "surface", {placed});
     take_back(scene_, "effects");
@@ -129,21 +129,21 @@ class Soloist {
     return made;
   }
 
-  const Node& enabled(const Node& node) {
-    if (!node.value("enabled").is(0)) return node;
+  const Node* enabled(const Node& node) {
+    if (!node.value("enabled").is(0)) return &node;
     Node& made = copy(node);
     made.value("enabled") = values_.constant(1);
-    return made;
+    return &made;
   }
 
-  const Node& solid(const Node& shape) {
-    if (!shape.is_flat) return shape;
+  const Node* solid(const Node& shape) {
+    if (!shape.is_flat) return &shape;
     Node& slab = graph_.add_default("extrude");
     give(slab, "shape", {&shape});
     const auto placed = can_analyse(shape) ? shapes_.analyse(shape, Placement::identity(values_)) : std::nullopt;
     const Box box = placed ? shapes_.framed(*placed) : Box{};
     if (!box.is_empty()) slab.value("depth") = values_.constant(0.05 * std::hypot(box.size(0), box.size(1)));
-    return slab;
+    return &slab;
   }
 
   // What is left of a node that holds the shape: its transform and materials, and whatever moves or copies the
@@ -157,14 +157,14 @@ class Soloist {
       const Node* kept = keep_way_to_shape(*child);
       if (kept == nullptr) continue;
       keeps_dimension = keeps_dimension && kept->is_flat == child->is_flat && child->is_flat == node.is_flat;
-      inside.push_back(node.is_flat ? kept : &solid(*kept));
+      inside.push_back(node.is_flat ? kept : solid(*kept));
     }
     if (inside.empty()) return kept_[&node] = nullptr;
     const bool moves = node.type->role == Role::modifier && keeps_dimension && node.type->assigns("point");
     Node& left = moves || node.cell ? copy(node) : frame_of(node);
     left.is_flat = inside.front()->is_flat;
     left.list(shapes_input(left)) = std::move(inside);
-    return kept_[&node] = &enabled(left);
+    return kept_[&node] = enabled(left);
   }
 
   // A union with only the inputs that every shape has.

@@ -32,9 +32,9 @@ TEST_F(New, ReplacesNoFile) {
 
 TEST_F(New, ItsNodesShowAlone) {
   ASSERT_EQ(run("new toy"), 0) << err;
-  EXPECT_EQ(run("compile toy.json -o out --solo rnig"), 1);
+  EXPECT_EQ(run("compile toy.json --target glsl -o out --solo rnig"), 1);
   EXPECT_THAT(err, HasSubstr("did you mean \"ring\""));
-  EXPECT_EQ(run("compile toy.json -o out --solo ring"), 0) << err;
+  EXPECT_EQ(run("compile toy.json --target glsl -o out --solo ring"), 0) << err;
 }
 
 }  // namespace

@@ -20,8 +20,9 @@ constexpr float node_width = 10;
 constexpr float node_height = 2.6F;
 constexpr float closest_zoom = 1.5F;
 constexpr float readable_zoom = 0.85F;
-constexpr float smallest_text = 7;  ///< In pixels.
-constexpr float grain = 3;          ///< The least that is told apart, in pixels.
+constexpr float opening_zoom = 0.36F;  ///< The least at which names are easy to read.
+constexpr float smallest_text = 7;     ///< In pixels.
+constexpr float grain = 3;             ///< The least that is told apart, in pixels.
 
 constexpr ImU32 backdrop = IM_COL32(22, 24, 30, 255);
 constexpr ImU32 card = IM_COL32(38, 42, 52, 255);
@@ -72,6 +73,7 @@ class GraphPanel::Canvas {
     }
     for (const OutlineNode& node : outline.nodes) colours_.push_back(colour_of(node.category));
     selected_ = outline_.find(selected_label_);
+    scene_ = outline_.find("scene");
   }
 
   std::optional<std::string> draw(const std::string& selected) {
@@ -82,7 +84,7 @@ class GraphPanel::Canvas {
     const bool is_released = ImGui::InvisibleButton("graph", size, ImGuiButtonFlags_MouseButtonLeft);
     ImGui::SetItemAllowOverlap();
     const bool is_hovered = ImGui::IsItemHovered();
-    if (is_fitted_) fit();
+    if (framing_ != Framing::own) fit();
     steer(is_hovered);
     if (selected != selected_label_) select(selected);
 
@@ -92,7 +94,7 @@ class GraphPanel::Canvas {
     ImGui::SetCursorScreenPos({area_.high.x - 3.5F * ImGui::GetFontSize(), corner.y + ImGui::GetFontSize() / 2});
     if (ImGui::Button("Fit", {3 * ImGui::GetFontSize(), 0}) ||
         (is_hovered && !hovered && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)))
-      is_fitted_ = true;
+      framing_ = Framing::whole;
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) is_dragged_ = false;
     if (!is_released || !hovered) return std::nullopt;
     // A node that was clicked is in sight already, and should stay under the mouse.
@@ -101,6 +103,10 @@ class GraphPanel::Canvas {
   }
 
  private:
+  /// Until the user pans or zooms, the view follows the graph's and the panel's size. A graph that is too large to
+  /// read whole opens at its scene.
+  enum class Framing { opening, whole, own };
+
   [[nodiscard]] ImVec2 fitting_zooms() const {
     const float font = ImGui::GetFontSize();
     return {area_.size().x / font / (extent_.size().x + column_pitch),
@@ -125,6 +131,11 @@ class GraphPanel::Canvas {
   void fit() {
     centre_ = extent_.middle();
     zoom_ = fitting_zoom();
+    if (framing_ == Framing::whole || zoom_ >= opening_zoom || !scene_) return;
+    zoom_ = opening_zoom;
+    const ImVec2 half = {area_.size().x / scale().x / 2, area_.size().y / scale().y / 2};
+    centre_.x = std::max(centre_.x, extent_.high.x + column_pitch / 2 - half.x);
+    if (2 * half.y < extent_.size().y) centre_.y = places_[*scene_].y;
   }
 
   void steer(bool is_hovered) {
@@ -133,7 +144,7 @@ class GraphPanel::Canvas {
     if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
       centre_ = {centre_.x - io.MouseDelta.x / scale_.x, centre_.y - io.MouseDelta.y / scale_.y};
       is_dragged_ = true;
-      is_fitted_ = false;
+      framing_ = Framing::own;
     }
     if (!is_hovered || io.MouseWheel == 0) return;
     const ImVec2 before = scale_;
@@ -141,7 +152,7 @@ class GraphPanel::Canvas {
     scale_ = scale();
     centre_.x += (io.MousePos.x - area_.middle().x) * (1 / before.x - 1 / scale_.x);
     centre_.y += (io.MousePos.y - area_.middle().y) * (1 / before.y - 1 / scale_.y);
-    is_fitted_ = false;
+    framing_ = Framing::own;
   }
 
   void select(const std::string& label) {
@@ -153,7 +164,7 @@ class GraphPanel::Canvas {
     centre_ = places_[*selected_];
     zoom_ = std::max(zoom_, readable_zoom);
     scale_ = scale();
-    is_fitted_ = false;
+    framing_ = Framing::own;
   }
 
   [[nodiscard]] std::optional<std::size_t> node_under_mouse() const {
@@ -255,11 +266,12 @@ class GraphPanel::Canvas {
   ImVec2 centre_;
   float zoom_ = 1;
   ImVec2 scale_;
-  bool is_fitted_ = true;  ///< Until the user pans or zooms, the view follows the graph's and the panel's size.
+  Framing framing_ = Framing::opening;
   bool is_dragged_ = false;
   std::string selected_label_;
   std::string clicked_label_;
   std::optional<std::size_t> selected_;
+  std::optional<std::size_t> scene_;
   std::unordered_set<std::uint64_t> drawn_;
 };
 

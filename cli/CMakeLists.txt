@@ -1,4 +1,13 @@
 find_package(CLI11 REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+
+# Debian's archive holds the GLFW and OpenGL back ends too. They open no display and no driver until `view` runs.
+find_path(RAYGRAPH_IMGUI_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
+find_library(RAYGRAPH_IMGUI imgui REQUIRED)
+add_library(raygraph_imgui INTERFACE)
+target_include_directories(raygraph_imgui SYSTEM INTERFACE ${RAYGRAPH_IMGUI_DIR})
+target_compile_definitions(raygraph_imgui INTERFACE GLFW_INCLUDE_NONE)
+target_link_libraries(raygraph_imgui INTERFACE ${RAYGRAPH_IMGUI} ${RAYGRAPH_STB} glfw ${CMAKE_DL_LIBS})
 
 # Draws every variant of a subject and compares the pictures.
 add_library(raygraph_verify STATIC)
@@ -7,10 +16,20 @@ target_link_libraries(raygraph_verify PUBLIC raygraph_compiler raygraph_runtime 
 
 # Everything else but `main`, so that tests can link it.
 add_library(raygraph_cli STATIC)
-raygraph_sources(raygraph_cli commands support)
-target_link_libraries(raygraph_cli PUBLIC raygraph_verify PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+raygraph_sources(raygraph_cli commands support viewer)
+target_link_libraries(raygraph_cli
+  PUBLIC raygraph_verify
+  PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json raygraph_imgui Threads::Threads)
 
 add_executable(raygraph main.cpp)
 raygraph_sources(raygraph)
 target_compile_definitions(raygraph PRIVATE RAYGRAPH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(raygraph PRIVATE raygraph_cli)
+
+# The shaders of the viewer's Vulkan window, as lists of words.
+foreach(shader interface.vert interface.frag)
+  add_custom_command(OUTPUT ${shader}.inc DEPENDS viewer/${shader}
+    COMMAND ${Shaderc_GLSLC} -mfmt=c ${CMAKE_CURRENT_SOURCE_DIR}/viewer/${shader} -o ${shader}.inc)
+  target_sources(raygraph_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)
+endforeach()
+set_source_files_properties(viewer/vulkan_presenter.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

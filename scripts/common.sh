@@ -13,7 +13,8 @@ packages=(
   libshaderc-dev glslc glslang-dev spirv-tools libspirv-cross-c-shared-dev
   libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
-  libgtest-dev libgmock-dev vulkan-validationlayers locales
+  libglfw3-dev libimgui-dev libgl1 libglx-mesa0 fonts-dejavu-core
+  libgtest-dev libgmock-dev vulkan-validationlayers locales xvfb xdotool python3
 )
 
 # A Node from elsewhere is kept, since Debian's npm would conflict with it.

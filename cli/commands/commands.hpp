@@ -5,6 +5,8 @@
 
 namespace raygraph::cli {
 
+void add_new_command(CommandLine& command_line);
+void add_view_command(CommandLine& command_line);
 void add_compile_command(CommandLine& command_line);
 void add_check_command(CommandLine& command_line);
 void add_render_command(CommandLine& command_line);

@@ -126,7 +126,7 @@ test('caustics are the same as a decal, a full-screen pass and a water surface',
   assert.ok(compare(plain, half, 12).differing < 0.7 * compare(plain, decal, 12).differing);
 });
 
-test('water's pass draws the caustics too', async () => {
+test('the water pass draws the caustics too', async () => {
   const boxed = (type, edge) => ({ type, water_level: 0, size: [edge, 2, edge] });
   effects('inside', boxed('water', 3), boxed('caustics', 2));
   effects('outside', boxed('water', 2), boxed('caustics', 3));

@@ -153,13 +153,14 @@ vec2 rg_box_span(rg_Ray ray, vec3 low, vec3 high)
 {
     bvec3 backward = lessThan(ray.direction, vec3(0.0));
     vec3 entry = vec3(backward.x ? high.x : low.x, backward.y ? high.y : low.y, backward.z ? high.z : low.z) - ray.origin;
-    vec3 exit = vec3(backward.x ? low.x : high.x, backward.y ? low.y : high.y, backward.z ? low.z : high.z) - ray.origin;
+    bvec3 tmp1 = greaterThanEqual(ray.direction, vec3(0.0));
+    vec3 exit = vec3(tmp1.x ? high.x : low.x, tmp1.y ? high.y : low.y, tmp1.z ? high.z : low.z) - ray.origin;
     float speed = length(ray.direction);
     float furthest = (dot(exit, ray.direction) + (ray.margin * speed)) / max(speed * (speed - ray.spread), (1e-12 * speed) * speed);
     float grown = ray.margin + (ray.spread * ((ray.spread < speed) ? clamp(furthest, 0.0, ray.end) : ray.end));
     vec3 per_unit = vec3(1.0) / max(abs(ray.direction), vec3(1e-09 * speed));
-    vec3 tmp1 = -per_unit;
-    vec3 signed_per_unit = vec3(backward.x ? tmp1.x : per_unit.x, backward.y ? tmp1.y : per_unit.y, backward.z ? tmp1.z : per_unit.z);
+    vec3 tmp2 = -per_unit;
+    vec3 signed_per_unit = vec3(backward.x ? tmp2.x : per_unit.x, backward.y ? tmp2.y : per_unit.y, backward.z ? tmp2.z : per_unit.z);
     vec3 enter = (entry * signed_per_unit) - (per_unit * grown);
     vec3 leave = (exit * signed_per_unit) + (per_unit * grown);
     return vec2(max(max(enter.x, enter.y), max(enter.z, ray.start)), min(min(leave.x, leave.y), min(leave.z, ray.end)));

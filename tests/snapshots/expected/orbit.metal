@@ -148,7 +148,7 @@ float2 rg_box_span(rg_Ray ray, float3 low, float3 high)
 {
     bool3 backward = ray.direction < float3(0.0);
     float3 entry = select(low, high, backward) - ray.origin;
-    float3 exit = select(high, low, backward) - ray.origin;
+    float3 exit = select(low, high, ray.direction >= float3(0.0)) - ray.origin;
     float speed = length(ray.direction);
     float furthest = (dot(exit, ray.direction) + (ray.margin * speed)) / fast::max(speed * (speed - ray.spread), (1e-12 * speed) * speed);
     float grown = ray.margin + (ray.spread * ((ray.spread < speed) ? fast::clamp(furthest, 0.0, ray.end) : ray.end));

@@ -371,13 +371,14 @@ float2 rg_box_span(rg_Ray ray, float3 low, float3 high)
 {
     bool3 backward = bool3(ray.direction.x < float3(0.0f, 0.0f, 0.0f).x, ray.direction.y < float3(0.0f, 0.0f, 0.0f).y, ray.direction.z < float3(0.0f, 0.0f, 0.0f).z);
     float3 entry = float3(backward.x ? high.x : low.x, backward.y ? high.y : low.y, backward.z ? high.z : low.z) - ray.origin;
-    float3 exit = float3(backward.x ? low.x : high.x, backward.y ? low.y : high.y, backward.z ? low.z : high.z) - ray.origin;
+    bool3 tmp1 = bool3(ray.direction.x >= float3(0.0f, 0.0f, 0.0f).x, ray.direction.y >= float3(0.0f, 0.0f, 0.0f).y, ray.direction.z >= float3(0.0f, 0.0f, 0.0f).z);
+    float3 exit = float3(tmp1.x ? high.x : low.x, tmp1.y ? high.y : low.y, tmp1.z ? high.z : low.z) - ray.origin;
     float speed = length(ray.direction);
     float furthest = (dot(exit, ray.direction) + (ray.margin * speed)) / max(speed * (speed - ray.spread), (1e-12f * speed) * speed);
     float grown = ray.margin + (ray.spread * ((ray.spread < speed) ? clamp(furthest, 0.0f, ray.end) : ray.end));
     float3 per_unit = 1.0f.xxx / max(abs(ray.direction), (1e-09f * speed).xxx);
-    float3 tmp1 = -per_unit;
-    float3 signed_per_unit = float3(backward.x ? tmp1.x : per_unit.x, backward.y ? tmp1.y : per_unit.y, backward.z ? tmp1.z : per_unit.z);
+    float3 tmp2 = -per_unit;
+    float3 signed_per_unit = float3(backward.x ? tmp2.x : per_unit.x, backward.y ? tmp2.y : per_unit.y, backward.z ? tmp2.z : per_unit.z);
     float3 enter = (entry * signed_per_unit) - (per_unit * grown);
     float3 leave = (exit * signed_per_unit) + (per_unit * grown);
     return float2(max(max(enter.x, enter.y), max(enter.z, ray.start)), min(min(leave.x, leave.y), min(leave.z, ray.end)));

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "cli/commands/bench_saves.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/drawing.hpp"
 #include "cli/commands/figures.hpp"
@@ -19,6 +20,7 @@ struct BenchArguments : DrawArguments {
   bool against_plain = false;
   bool keep_cache = false;
   bool json = false;
+  bool watch = false;
 };
 
 /// One shader in the comparison.
@@ -138,6 +140,12 @@ Exit bench(const BenchArguments& arguments) {
   const std::optional<Picture> reference = read_reference(arguments.reference);
 
   if (!arguments.keep_cache) disable_driver_shader_caches();
+  if (arguments.watch) {
+    if (subjects.size() != 1 || subjects.front().kind != Subject::Kind::graph || arguments.against_plain || reference) {
+      throw Failure(Exit::usage, "--watch takes one graph, and compares nothing");
+    }
+    return bench_saves(subjects.front().file, arguments, arguments.size);
+  }
   const Device device = open_device(arguments, subjects.front());
   std::vector<Contender> contenders = prepare_all(device, subjects, arguments);
   time_frames(contenders, arguments.size, device.info().is_gpu);
@@ -168,6 +176,8 @@ void add_bench_command(CommandLine& command_line) {
   command.option("--reference", arguments->reference, "Also compare each shader's picture with this one")
       .value_name("PNG");
   command.flag("--keep-cache", arguments->keep_cache, "Let the driver use its shader cache on disk");
+  command.flag("--watch", arguments->watch,
+               "Draw the graph after every save, and print a line of JSON for each picture");
   command.flag("--json", arguments->json, "Print a JSON object, or a list of them for a comparison");
 }
 

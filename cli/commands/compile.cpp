@@ -8,7 +8,9 @@
 #include "cli/support/diff.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/graph_options.hpp"
+#include "cli/support/interrupt.hpp"
 #include "cli/support/problems.hpp"
+#include "cli/support/watcher.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -21,6 +23,7 @@ struct CompileArguments {
   CompileOptions options;
   bool explain = false;
   bool check = false;
+  bool watch = false;
 };
 
 /// A graph as it stands, or one of its variants.
@@ -43,6 +46,7 @@ struct Outputs {
   std::vector<std::string> inputs;
   Problems problems;
   std::string notes;
+  Watcher watcher;  ///< Has read the inputs.
 };
 
 /// The other targets of the manifest that an earlier run left in the folder.
@@ -85,7 +89,9 @@ bool compile_source(const Source& source, const std::string& text, const Compile
                     Outputs& outputs) {
   CompileOptions options = arguments.options;
   options.graph.variant = source.variant;
-  record_named_files(options.graph, outputs.inputs);
+  options.graph.read_file = [&outputs](const std::string& path) {
+    return outputs.watcher.read(outputs.inputs.emplace_back(path));
+  };
   CompileResult result = compile_graph(source.graph, text, options);
   outputs.problems.insert(outputs.problems.end(), result.problems.begin(), result.problems.end());
   if (!result.bundle) return false;
@@ -111,7 +117,8 @@ bool compile_source(const Source& source, const std::string& text, const Compile
 }
 
 void compile_file(const std::string& graph, const CompileArguments& arguments, Outputs& outputs) {
-  const std::optional<std::string> text = read_input(graph, outputs.problems);
+  std::optional<std::string> text = outputs.watcher.read(graph);
+  if (!text) text = read_input(graph, outputs.problems);  // It may be a pipe.
   const std::string& chosen = arguments.options.graph.variant;
   // Its variants would only repeat a graph's problems.
   if (!text || !compile_source({graph, chosen}, *text, arguments, outputs) || !chosen.empty()) return;
@@ -135,20 +142,55 @@ std::vector<std::string> all_targets(Stage stage) {
   return names;
 }
 
+Outputs compile_files(const CompileArguments& arguments) {
+  Outputs outputs{.inputs = arguments.graphs};
+  for (const std::string& graph : arguments.graphs) compile_file(graph, arguments, outputs);
+  return outputs;
+}
+
+Exit deliver(const Outputs& outputs, const CompileArguments& arguments) {
+  if (!outputs.problems.empty()) return report(outputs.problems);
+  fmt::print(stderr, "{}", outputs.notes);
+  if (arguments.check) return print_differences(outputs.files);
+  write_files(outputs.files, outputs.inputs);
+  return Exit::done;
+}
+
+/// Says how a round went, and never ends the command.
+void deliver_and_carry_on(const Outputs& outputs, const CompileArguments& arguments) {
+  Exit status = Exit::environment;
+  try {
+    status = deliver(outputs, arguments);
+  } catch (const Failure& failure) {
+    fmt::print(stderr, "raygraph: error: {}\n", failure.what());
+  }
+  std::fflush(stdout);
+  const std::string outcome = status == Exit::done
+                                  ? fmt::format("{} files up to date in {}", outputs.files.size(), arguments.folder)
+                                  : "nothing written";
+  fmt::print(stderr, "{}; watching for changes\n", outcome);
+}
+
+Exit watch(const CompileArguments& arguments) {
+  if (arguments.check) throw Failure(Exit::usage, "--watch cannot go with --check");
+  catch_interrupts();
+  while (!is_interrupted()) {
+    Outputs outputs = compile_files(arguments);
+    if (!outputs.problems.empty() && outputs.watcher.changes_within(Watcher::settling_time)) continue;
+    deliver_and_carry_on(outputs, arguments);
+    while (!is_interrupted() && !outputs.watcher.changes_within(Watcher::interval)) {
+    }
+  }
+  return Exit::done;
+}
+
 Exit compile(const CompileArguments& arguments) {
   const std::vector<std::string> possible = all_targets(arguments.options.stage);
   for (const std::string& target : arguments.options.targets) {
     if (std::ranges::count(possible, target) > 0) continue;
     throw Failure(Exit::usage, fmt::format("{} has no such stage; these have: {}", target, fmt::join(possible, ", ")));
   }
-
-  Outputs outputs{.inputs = arguments.graphs};
-  for (const std::string& graph : arguments.graphs) compile_file(graph, arguments, outputs);
-  if (!outputs.problems.empty()) return report(outputs.problems);
-  fmt::print(stderr, "{}", outputs.notes);
-  if (arguments.check) return print_differences(outputs.files);
-  write_files(outputs.files, outputs.inputs);
-  return Exit::done;
+  return arguments.watch ? watch(arguments) : deliver(compile_files(arguments), arguments);
 }
 
 }  // namespace
@@ -170,6 +212,7 @@ void add_compile_command(CommandLine& command_line) {
                  {{"engine", Lighting::engine}, {"graph", Lighting::graph}}, "Whose lights shine in an engine");
   command.flag("--library", arguments->options.library, "Write the core alone, as an include for your own engine");
   command.flag("--explain", arguments->explain, "Print what the optimiser chose");
+  command.flag("--watch", arguments->watch, "Compile again whenever a graph or a file that it names is saved");
   command.flag("--check", arguments->check, "Write nothing; print a diff and fail if the folder differs");
 }
 

@@ -81,9 +81,15 @@ std::string read_required(const std::string& file) {
   return std::move(*bytes);
 }
 
+Subject::Kind subject_kind(const std::string& file) {
+  if (file.ends_with(manifest_file_name(""))) return Subject::Kind::compiled;
+  return file.ends_with(".glsl") ? Subject::Kind::shadertoy : Subject::Kind::graph;
+}
+
 Subject read_subject(const std::string& file) {
-  if (file.ends_with(manifest_file_name(""))) return {Subject::Kind::compiled, file, {}, load_bundle(file)};
-  return {file.ends_with(".glsl") ? Subject::Kind::shadertoy : Subject::Kind::graph, file, read_required(file)};
+  const Subject::Kind kind = subject_kind(file);
+  if (kind == Subject::Kind::compiled) return {kind, file, {}, load_bundle(file)};
+  return {kind, file, read_required(file)};
 }
 
 std::vector<std::string> files_of(const Subject& subject) {

@@ -34,7 +34,9 @@ void require_none(const Problems& problems);
 
 std::string read_required(const std::string& file);
 
-/// Tells the kind by the file's ending.
+/// By the file's ending.
+Subject::Kind subject_kind(const std::string& file);
+
 Subject read_subject(const std::string& file);
 
 /// The subject's file, and those of a compiled one.

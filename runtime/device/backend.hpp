@@ -57,7 +57,6 @@ struct PipelineSource {
   std::vector<ShaderCode> shaders;  ///< A vertex and a fragment shader, or a compute shader.
   TexelFormat format = TexelFormat::rgba8;
   OutputImage image;  ///< For the compute stage.
-  Effort effort = Effort::full;
 };
 
 /// Shaders with their uniform buffer, textures and target. Every call returns when the device has done it.

@@ -43,9 +43,7 @@ Device Device::open_best(const std::vector<Api>& apis, const DeviceOptions& opti
 
 const DeviceInfo& Device::info() const { return backend_->info(); }
 
-Renderer Device::load(const Bundle& bundle, Stage stage, Effort effort) const {
-  return {*backend_, bundle, stage, effort, longest_draw_ms_};
-}
+Renderer Device::load(const Bundle& bundle, Stage stage) const { return {*backend_, bundle, stage, longest_draw_ms_}; }
 
 void disable_driver_shader_caches() {
   set_environment_variable("MESA_SHADER_CACHE_DISABLE", "true");

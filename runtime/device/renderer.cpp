@@ -69,11 +69,9 @@ std::string image_name(const std::string& parameter) { return fmt::format(R"(the
 
 }  // namespace
 
-Renderer::Renderer(Backend& backend, const Bundle& bundle, Stage stage, Effort effort,
-                   std::optional<double> longest_draw_ms)
+Renderer::Renderer(Backend& backend, const Bundle& bundle, Stage stage, std::optional<double> longest_draw_ms)
     : device_(backend.info()), manifest_(bundle.manifest) {
-  PipelineSource source = pipeline_source(bundle, device_.api, stage);
-  source.effort = effort;
+  const PipelineSource source = pipeline_source(bundle, device_.api, stage);
   origin_ = source.shaders.back().shader.origin;
   pipeline_ = backend.create_pipeline(source);
   if (longest_draw_ms && pipeline_->can_draw_tiles()) tiler_ = std::make_unique<Tiler>(*longest_draw_ms);

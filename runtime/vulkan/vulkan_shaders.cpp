@@ -22,8 +22,7 @@ std::vector<std::uint32_t> spirv_words(const ShaderCode& code) {
 }
 
 VkResult create_graphics_pipeline(VkDevice device, std::span<const VkPipelineShaderStageCreateInfo> stages,
-                                  VkPipelineLayout layout, VkRenderPass render_pass, VkPipelineCreateFlags flags,
-                                  VkPipeline* pipeline) {
+                                  VkPipelineLayout layout, VkRenderPass render_pass, VkPipeline* pipeline) {
   const VkPipelineVertexInputStateCreateInfo no_vertices{.sType =
                                                              VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
   const VkPipelineInputAssemblyStateCreateInfo triangles{
@@ -46,7 +45,6 @@ VkResult create_graphics_pipeline(VkDevice device, std::span<const VkPipelineSha
                                                  .dynamicStateCount = static_cast<std::uint32_t>(dynamic_states.size()),
                                                  .pDynamicStates = dynamic_states.data()};
   const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .flags = flags,
                                           .stageCount = static_cast<std::uint32_t>(stages.size()),
                                           .pStages = stages.data(),
                                           .pVertexInputState = &no_vertices,
@@ -108,15 +106,14 @@ Owned<VkPipeline> compile_pipeline(const VulkanBackend& backend, const PipelineS
 
   VkPipeline pipeline = VK_NULL_HANDLE;
   const std::string action = "compile " + source.shaders.back().shader.file;
-  const VkPipelineCreateFlags flags = source.effort == Effort::quick ? VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT : 0;
   if (source.stage == Stage::compute) {
     const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .flags = flags | VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
+                                           .flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT,
                                            .stage = stages.front(),
                                            .layout = layout};
     check(vkCreateComputePipelines(backend.device(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline), action);
   } else {
-    check(create_graphics_pipeline(backend.device(), stages, layout, render_pass, flags, &pipeline), action);
+    check(create_graphics_pipeline(backend.device(), stages, layout, render_pass, &pipeline), action);
   }
   return backend.own(pipeline, vkDestroyPipeline);
 }

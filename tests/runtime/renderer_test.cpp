@@ -52,6 +52,17 @@ INSTANTIATE_TEST_SUITE_P(, EveryPath,
                                            Path{Api::gles, Stage::fragment, "GlesFragment"}),
                          [](const auto& test) { return test.param.name; });
 
+TEST_P(EveryPath, TilesGiveTheSameBytes) {
+  DeviceOptions options{[this](std::string_view text) { messages.emplace_back(text); }};
+  options.longest_draw_ms = 0;
+  const Stage stage = GetParam().stage;
+  Renderer tiled = Device::open(GetParam().api, options).load(hand_written(ramps, stage), stage);
+  for (const Size size : {Size{251, 203}, Size{33, 255}}) {
+    EXPECT_EQ(tiled.draw(size).rgba, expected_ramps(size).rgba);
+    EXPECT_GT(tiled.last_tile_count(), 3);
+  }
+}
+
 TEST_P(EveryPath, DrawsUprightAtAnySize) {
   Renderer renderer = load(ramps);
   for (const Size size : {Size{13, 7}, Size{1, 1}, Size{30, 202}, Size{13, 7}}) {

@@ -64,12 +64,6 @@ struct DeviceOptions {
   std::optional<double> longest_draw_ms;
 };
 
-/// How hard the driver works on a shader.
-enum class Effort {
-  full,
-  quick,  ///< Asks it to skip optimisation.
-};
-
 using Point = std::array<float, 3>;
 
 /// A camera. Its three directions are unit vectors at right angles.
@@ -149,7 +143,7 @@ class Renderer {
 
  private:
   friend class Device;
-  Renderer(Backend& backend, const Bundle& bundle, Stage stage, Effort effort, std::optional<double> longest_draw_ms);
+  Renderer(Backend& backend, const Bundle& bundle, Stage stage, std::optional<double> longest_draw_ms);
   double run(Size size, const Inputs& inputs, bool timed = false);
   double run_picture(Size size, const Inputs& inputs, bool timed = false);
   std::vector<LinearFrame::Texel> run_frame(Size size, const Inputs& inputs);
@@ -175,7 +169,7 @@ class Device {
   [[nodiscard]] const DeviceInfo& info() const;
 
   /// Loads the bundle's `target_of(api)`, for the fragment or the compute stage.
-  [[nodiscard]] Renderer load(const Bundle& bundle, Stage stage = Stage::fragment, Effort effort = Effort::full) const;
+  [[nodiscard]] Renderer load(const Bundle& bundle, Stage stage = Stage::fragment) const;
 
  private:
   Device(std::shared_ptr<Backend> backend, const DeviceOptions& options);

@@ -29,20 +29,23 @@ class Painter::Easel {
   void show(const PreviewRequest& request) {
     const PreviewRequest old = std::exchange(request_, request);
     are_sources_stale_ = true;
-    if (request.sides == old.sides && request.view == old.view && request.solo == old.solo) return;
+    const bool is_same_view = request.view == old.view && request.solo == old.solo;
     canvases_.resize(request.sides.size());
     for (std::size_t i = 0; i < canvases_.size(); ++i) {
       Canvas& canvas = canvases_[i];
       const Api api = api_for(file_, request.sides[i]);
       ReloadRequest wanted = reload_request(file_, request, request.sides[i]);
       if (canvas.reloader && canvas.api == api) {
+        if (is_same_view && request.sides[i] == old.sides[i]) continue;
         canvas.reloader->set_request(std::move(wanted));
+        canvas.is_awaited = true;
         continue;
       }
       canvas = {api};
       try {
         if (!devices_.contains(api)) devices_.emplace(api, Reloader::open_device(api));
         canvas.reloader = std::make_unique<Reloader>(devices_.at(api), file_.path, std::move(wanted), wake_);
+        canvas.is_awaited = true;
       } catch (const DeviceError& error) {
         canvas.obstacle = {{.file = file_.path, .message = error.what()}};
       }
@@ -53,7 +56,9 @@ class Painter::Easel {
   /// Takes over what the reloaders have finished.
   void poll(PainterNews& news) {
     for (Canvas& canvas : canvases_) {
-      if (!canvas.reloader || !canvas.reloader->poll().is_new_scene) continue;
+      const Reloader::News loaded = canvas.reloader ? canvas.reloader->poll() : Reloader::News{};
+      if (loaded) canvas.is_awaited = false;
+      if (!loaded.is_new_scene) continue;
       canvas.accumulator.reset();
       want(shot_);
       if (&canvas != &canvases_.front()) continue;
@@ -62,6 +67,7 @@ class Painter::Easel {
       boxed_.reset();
       are_sources_stale_ = true;
     }
+    news.is_compiling = std::ranges::any_of(canvases_, [](const Canvas& one) { return one.is_awaited; });
     if (request_.source_target.empty() || !has_scene() || !std::exchange(are_sources_stale_, false)) return;
     news.sources = sources_of(file_, *canvases_.front().scene(), request_.source_target);
   }
@@ -129,6 +135,7 @@ class Painter::Easel {
     std::unique_ptr<Reloader> reloader;
     Problems obstacle;  ///< Why there is no reloader.
     Accumulator accumulator;
+    bool is_awaited = false;  ///< A request has had no answer yet.
 
     [[nodiscard]] LoadedScene* scene() const { return reloader ? reloader->scene() : nullptr; }
   };
@@ -258,6 +265,7 @@ void Painter::publish(PainterNews news) {
   merge(&PainterNews::sources);
   merge(&PainterNews::problems);
   merge(&PainterNews::picked);
+  merge(&PainterNews::is_compiling);
   notify_();
 }
 

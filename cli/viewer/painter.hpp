@@ -37,6 +37,7 @@ struct PainterNews {
   std::optional<Painting> painting;
   std::optional<Preview> preview;
   std::optional<std::vector<SourceFile>> sources;
+  std::optional<bool> is_compiling;
   std::optional<Problems> problems;   ///< Empty once they are over.
   std::optional<std::string> picked;  ///< A node's label; empty for the background.
 };

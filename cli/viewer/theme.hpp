@@ -9,7 +9,7 @@
 namespace raygraph::cli {
 
 inline constexpr ImU32 accent_color = IM_COL32(86, 156, 245, 255);
-inline constexpr ImU32 selection_color = IM_COL32(255, 196, 64, 255);
+inline constexpr ImU32 selection_color = IM_COL32(255, 214, 92, 255);
 
 /// Sets the style and fonts for a display's scale, and gives the font for code. `density` is pixels per window unit.
 ImFont* apply_theme(float scale, float density);

@@ -33,17 +33,21 @@ constexpr std::array<NamedView, 6> views = {{{"Shaded", View::shaded},
 
 constexpr double timeline_seconds = 20;
 
-/// One of `count` buttons that share a row.
-bool row_button(const char* text, int place, int count, bool is_on = false) {
-  if (place % count != 0) ImGui::SameLine();
-  const float gap = ImGui::GetStyle().ItemSpacing.x;
-  const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count - place % count) - gap;
+bool toggle(const char* text, float width, bool is_on) {
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered}) {
     ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(is_on ? ImGuiCol{ImGuiCol_ButtonActive} : part));
   }
   const bool is_pressed = ImGui::Button(text, {width, 0});
   ImGui::PopStyleColor(2);
   return is_pressed;
+}
+
+/// One of `count` buttons that share a row.
+bool row_button(const char* text, int place, int count, bool is_on = false) {
+  if (place % count != 0) ImGui::SameLine();
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  return toggle(text, (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(count - place % count) - gap,
+                is_on);
 }
 
 class Viewer {
@@ -89,6 +93,7 @@ class Viewer {
     if (news.painting) viewport_.show(std::move(*news.painting), window_.presenter());
     if (news.sources) sources_.show(std::move(*news.sources));
     if (news.problems) problems_ = std::move(*news.problems);
+    is_compiling_ = news.is_compiling.value_or(is_compiling_);
     if (news.picked) selected_ = std::move(*news.picked);
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) notice_.clear();
     if (is_screenshot_due_ && viewport_.painting().is_final) take_screenshot();
@@ -188,7 +193,10 @@ class Viewer {
     panel("bar", {0, 0}, {left, bar}, true, [this] { draw_bar(); });
     panel("side", {left, 0}, {whole.x - left, whole.y}, true, [this] { draw_sidebar(); });
     if (is_source_shown_) {
-      panel("source", {0, bar}, {left, whole.y - bar}, true, [this] { sources_.draw(targets(), window_.code_font()); });
+      panel("source", {0, bar}, {left, whole.y - bar}, true, [this] {
+        if (!problems_.empty()) ImGui::TextColored(ImColor(selection_color), "Out of date: see the error under Scene.");
+        sources_.draw(targets(), window_.code_font());
+      });
       return;
     }
     panel("picture", {0, bar}, {left, whole.y - bar - graph}, false, [this] { draw_picture(); });
@@ -216,19 +224,16 @@ class Viewer {
                             {name(left_), name(right_)},
                             preview_.outline && solo_ != selected_ ? preview_.outline->find(selected_) : std::nullopt,
                             views.at(view_).has_boxes,
+                            is_compiling_,
                             notice_.empty() && !solo_.empty() ? solo_ + " alone. Esc shows all" : notice_};
     if (const auto click = viewport_.draw(shot_, overlays)) painter_.pick(*click);
   }
 
   void draw_bar() {
-    if (ImGui::BeginChild("tabs", {em(9), 0}) && ImGui::BeginTabBar("tabs")) {
-      if (ImGui::BeginTabItem("Scene")) ImGui::EndTabItem();
-      is_source_shown_ = ImGui::BeginTabItem("Source");
-      if (is_source_shown_) ImGui::EndTabItem();
-      ImGui::EndTabBar();
-    }
-    ImGui::EndChild();
-    ImGui::SameLine();
+    if (toggle("Scene", em(4), !is_source_shown_)) is_source_shown_ = false;
+    ImGui::SameLine(0, em(0.2F));
+    if (toggle("Source", em(4), is_source_shown_)) is_source_shown_ = true;
+    ImGui::SameLine(0, em(1.3F));
     ImGui::BeginDisabled(!preview_.is_animated);
     const bool is_running = is_playing_ && preview_.is_animated;
     if (ImGui::Button(is_running ? "Pause###play" : "Play###play", {em(4), 0})) is_playing_ = !is_playing_;
@@ -320,6 +325,7 @@ class Viewer {
   double timeline_end_ = timeline_seconds;
   std::optional<double> last_frame_;  ///< While the time runs.
   bool is_playing_;
+  bool is_compiling_ = true;
   bool is_scrubbing_ = false;
   bool is_split_ = false;
   bool is_graph_shown_ = true;

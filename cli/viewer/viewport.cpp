@@ -62,9 +62,8 @@ std::optional<ScreenPoint> Viewport::draw(Shot& shot, const Overlays& overlays) 
     draw_pictures(overlays);
     draw_boxes(overlays);
     draw_badge(status_of(painting_), at(0, 1), {0, 1});
-  } else if (overlays.problems.empty()) {
-    draw_badge("Compiling…", at(0.5, 0.5), {0.5, 0.5});
   }
+  if (overlays.is_compiling) draw_badge("Compiling…", at(1, 0), {1, 0});
   draw_badge(overlays.notice, at(1, 1), {1, 1});
   if (!overlays.problems.empty()) draw_problems(overlays.problems);
   return click;

@@ -11,6 +11,7 @@ struct Overlays {
   std::vector<std::string> side_names;
   std::optional<std::size_t> selected;  ///< Its boxes are drawn.
   bool has_all_boxes = false;
+  bool is_compiling = false;
   std::string notice;
 };
 

@@ -56,13 +56,9 @@ class Desktop:
         return (self.folder / "output.txt").read_text().splitlines()
 
     def find(self, test, area):
-        """Every third pixel of an area (left, top, right, bottom) whose red, green and blue pass the test."""
+        """Of a ninth of the pixels in an area (left, top, right, bottom), those whose colour passes the test."""
         screen = (self.folder / "Xvfb_screen0").read_bytes()
         header = struct.unpack(">25I", screen[:100])
         start, stride = header[0] + 12 * header[19], header[12]
-        return [(x, y) for y in range(area[1], area[3], 3) for x in range(area[0], area[2], 3)
+        return [(x, y) for y in range(area[1], area[3]) for x in range(area[0] + 4 * y % 9, area[2], 9)
                 if test(*screen[(at := start + y * stride + 4 * x):at + 3][::-1])]
-
-    def cpu_ticks(self):
-        fields = Path(f"/proc/{self.viewer.pid}/stat").read_text().rsplit(")", 1)[1].split()
-        return int(fields[11]) + int(fields[12])

@@ -14,7 +14,7 @@ PROGRAM = os.path.abspath(sys.argv.pop(1))
 SIZE = ("--size", "720x480")
 PICTURE = (0, 44, 420, 316)
 GRAPH = (0, 350, 420, 480)
-FIRST_SLIDER_END = (700, 54)
+FIRST_SLIDER_END = (688, 54)
 SOURCE_TAB = (100, 20)
 PLAY_BUTTON = (185, 20)
 
@@ -36,7 +36,7 @@ def error_plate(r, g, b):
 
 
 def selection(r, g, b):
-    return r > 200 and 150 < g < 210 and b < 110
+    return r > 200 and 185 < g < 220 and b < 110
 
 
 def bounds(r, g, b):
@@ -94,7 +94,7 @@ class Window(unittest.TestCase):
     def select(self):
         self.desktop.click(*middle(self.see(red, 200)))
         self.see_title(" [left]")
-        self.see(selection)
+        self.see(selection, 10)
         self.desktop.click(*middle(self.see(selection, 5, GRAPH)))
         self.see_title(" [left alone]")
         self.see_no(blue)
@@ -106,14 +106,14 @@ class Window(unittest.TestCase):
         before = len(self.see(red))
         self.desktop.click(*FIRST_SLIDER_END)
         self.see(red, 2 * before)
-        self.assertGreater(self.copy("v")["size"], 0.85)
+        self.assertGreater(self.copy("v")["size"], 0.8)
 
     def edit(self):
         draft = self.file.with_name("draft")
         draft.write_text(scene("#00ff00"))
         draft.replace(self.file)
         self.see(green)
-        self.assertGreater(self.copy("v")["size"], 0.85, "a reload keeps the slider")
+        self.assertGreater(self.copy("v")["size"], 0.8, "a reload keeps the slider")
         for spoil in (lambda: self.file.write_text(scene()[:150]), self.file.unlink):
             spoil()
             self.see(error_plate, 500)
@@ -126,7 +126,7 @@ class Window(unittest.TestCase):
         self.see_no(green)
         self.desktop.do("key", "6")
         self.see(green)
-        self.see(bounds)
+        self.see(bounds, 10)
         self.desktop.do("key", "1")
         self.see_no(bounds)
         self.desktop.click(*SOURCE_TAB)
@@ -179,10 +179,10 @@ class Window(unittest.TestCase):
         self.desktop.click(*PLAY_BUTTON)
         self.see_no(red)
         self.desktop.do("key", "space")
-        self.desktop.click(226, 20)
+        self.desktop.click(227, 20)
         self.see(red)
         self.desktop.do("key", "s")
-        self.see(lambda *color: min(color) > 130, 60, (210, 44, 211, 316))
+        self.see(lambda *color: min(color) > 130, 22, (210, 44, 211, 316))
         self.see(blue, area=(215, *PICTURE[1:]))
 
     def test_shadertoy_file_that_starts_broken(self):

@@ -109,7 +109,8 @@ class Painter::Easel {
       if (was_moving_) survey();
       painting.camera = camera_;
       painting.boxes = boxes_;
-      painting.frames = canvases_.front().accumulator.still_frames();
+      painting.frames = std::min(canvases_.front().accumulator.still_frames(),
+                                 canvases_[painting.pictures.size() - 1].accumulator.still_frames());
       is_smooth = !shot_.is_smoothed || painting.frames >= most_frames ||
                   (painting.frames >= fewest_frames && painting.frames * total_ms > smoothing_budget_ms);
     }
@@ -241,6 +242,11 @@ void Painter::run() {
       if (orders.shot) easel.want(*orders.shot);
       if (orders.request) easel.show(*orders.request);
       easel.poll(news);
+      // These must not wait for a slow frame.
+      if (orders.pick || orders.request || orders.poll) {
+        news.problems = easel.problems();
+        publish(std::exchange(news, {}));
+      }
       if (easel.is_busy()) {
         news.painting = easel.paint();
         draw_problems.clear();

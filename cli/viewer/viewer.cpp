@@ -96,7 +96,7 @@ class Viewer {
     is_compiling_ = news.is_compiling.value_or(is_compiling_);
     if (news.picked) selected_ = std::move(*news.picked);
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) notice_.clear();
-    if (is_screenshot_due_ && viewport_.painting().is_final) take_screenshot();
+    if (is_screenshot_due_ && !is_compiling_ && viewport_.painting().is_final) take_screenshot();
   }
 
   void give_orders() {

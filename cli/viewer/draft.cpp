@@ -37,7 +37,7 @@ std::optional<Literal> take_number(std::string_view& text) {
   if (digit >= text.size() || std::isdigit(static_cast<unsigned char>(text[digit])) == 0) return std::nullopt;
   float value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const std::string_view number(text.data(), end);
+  const std::string_view number = text.substr(0, static_cast<std::size_t>(end - text.data()));
   if (error != std::errc() || (number.size() < text.size() && is_word_character(*end))) return std::nullopt;
   text.remove_prefix(number.size());
   return Literal{{value, value, value, value}, 1, number.find_first_of(".e") == std::string_view::npos};

@@ -37,7 +37,7 @@ std::string beads(double middle_radius) {
   for (int i = 0; i < 40; ++i) {
     shapes.push_back({{"type", "sphere"},
                       {"radius", i == 20 ? middle_radius : 0.1 + 0.003 * i},
-                      {"position", {i % 7 * 0.3, i / 7 * 0.3, 0}}});
+                      {"position", {i % 7 * 0.3, (i - i % 7) * 0.04, 0}}});
   }
   return fmt::format(
       R"({{"raygraph": 1, "scene": {{"surface": {{"type": "smooth_union", "blend": 0.1, "shapes": {}}}}}}})",
@@ -177,11 +177,11 @@ TEST_P(Reloading, ShowsADraftAndThenTheUsualShader) {
   double radius = 0.51;
   write("g.json", ball(radius, "[1, 0, 0]"));
   cli::Reloader reloader(device, path("g.json"), {.use_draft = true});
-  // The spare loads in the background, so the first edits may come too soon for it.
+  // The spare loads in the pauses between edits, and the first pauses may be too short for it.
   ASSERT_TRUE(eventually([&] {
-    if (!reloader.poll(1s).is_new_scene) return false;
-    if (!reloader.scene()->is_draft) write("g.json", ball(radius += 0.001, "[1, 0, 0]"));
-    return reloader.scene()->is_draft;
+    if (reloader.poll(300ms).is_new_scene) return reloader.scene()->is_draft;
+    if (!reloader.is_busy()) write("g.json", ball(radius += 0.001, "[1, 0, 0]"));
+    return false;
   }));
   const Picture draft = reloader.scene()->renderer.draw(size);
   ASSERT_TRUE(eventually([&] { return reloader.poll() && !reloader.scene()->is_draft; }));

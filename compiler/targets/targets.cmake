@@ -12,7 +12,7 @@ add_custom_command(OUTPUT ${vertex_words} DEPENDS ${vertex_source}
 
 add_library(raygraph_compiler STATIC compile.cpp ${vertex_words})
 target_include_directories(raygraph_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-raygraph_sources(raygraph_compiler spirv targets engines)
+raygraph_sources(raygraph_compiler spirv targets engines shadertoy transpile)
 target_link_libraries(raygraph_compiler
   PUBLIC raygraph_bundle raygraph_core
   PRIVATE Shaderc::shaderc spirv-cross-hlsl spirv-cross-msl spirv-cross-glsl spirv-cross-core fmt::fmt

@@ -1,13 +1,26 @@
 find_package(CLI11 REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
 
-# Debian's archive holds the GLFW and OpenGL back ends too. They open no display and no driver until `view` runs.
-find_path(RAYGRAPH_IMGUI_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
-find_library(RAYGRAPH_IMGUI imgui REQUIRED)
+# ImGui with its GLFW and OpenGL back ends. They open no display and no driver until `view` runs.
 add_library(raygraph_imgui INTERFACE)
-target_include_directories(raygraph_imgui SYSTEM INTERFACE ${RAYGRAPH_IMGUI_DIR})
+find_package(imgui CONFIG QUIET)
+if(TARGET imgui::imgui)
+  target_link_libraries(raygraph_imgui INTERFACE imgui::imgui)
+  # vcpkg puts these headers beside imgui.h.
+  foreach(header imgui_impl_glfw.h imgui_impl_opengl3.h)
+    file(CONFIGURE OUTPUT imgui/backends/${header} CONTENT "#include <${header}>\n")
+  endforeach()
+  target_include_directories(raygraph_imgui SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/imgui)
+else()
+  find_path(RAYGRAPH_IMGUI_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
+  find_library(RAYGRAPH_IMGUI imgui REQUIRED)
+  find_library(RAYGRAPH_STB NAMES libstb.a stb REQUIRED) # Debian's ImGui leaves its font code to this.
+  target_include_directories(raygraph_imgui SYSTEM INTERFACE ${RAYGRAPH_IMGUI_DIR})
+  target_link_libraries(raygraph_imgui INTERFACE ${RAYGRAPH_IMGUI} ${RAYGRAPH_STB})
+endif()
 target_compile_definitions(raygraph_imgui INTERFACE GLFW_INCLUDE_NONE)
-target_link_libraries(raygraph_imgui INTERFACE ${RAYGRAPH_IMGUI} ${RAYGRAPH_STB} glfw ${CMAKE_DL_LIBS})
+target_link_libraries(raygraph_imgui INTERFACE glfw ${CMAKE_DL_LIBS})
 
 # Draws every variant of a subject and compares the pictures.
 add_library(raygraph_verify STATIC)
@@ -19,9 +32,10 @@ add_library(raygraph_cli STATIC)
 raygraph_sources(raygraph_cli commands support viewer)
 target_link_libraries(raygraph_cli
   PUBLIC raygraph_verify
-  PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json raygraph_imgui Threads::Threads)
+  PRIVATE CLI11::CLI11 fmt::fmt glm::glm nlohmann_json::nlohmann_json raygraph_imgui raygraph_volk Threads::Threads)
 
 add_executable(raygraph main.cpp)
+add_executable(raygraph::raygraph ALIAS raygraph)
 raygraph_sources(raygraph)
 target_compile_definitions(raygraph PRIVATE RAYGRAPH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(raygraph PRIVATE raygraph_cli)

@@ -14,7 +14,7 @@ packages=(
   libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
   libepoxy-dev libegl-dev libegl-mesa0 libgl1-mesa-dri libgles2 libopengl0
   libglfw3-dev libimgui-dev libgl1 libglx-mesa0 fonts-dejavu-core
-  libgtest-dev libgmock-dev vulkan-validationlayers locales xvfb xdotool python3
+  libgtest-dev libgmock-dev vulkan-validationlayers locales xvfb xauth xdotool python3 make zsh fish
 )
 
 # A Node from elsewhere is kept, since Debian's npm would conflict with it.
@@ -23,13 +23,17 @@ want_node() {
 }
 
 want_bench_packages() {
-  packages+=(python3 time)
+  packages+=(python3 time spirv-cross)
   want_node
 }
 
 want_engine_packages() {
   packages+=(chromium wine wine64 g++-mingw-w64-x86-64-win32 xvfb xauth clang python3 mypy flake8 mono-mcs)
   want_node
+}
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed* ]]
 }
 
 # Installs those that are missing, and says so.
@@ -40,7 +44,7 @@ install_packages() {
   fi
   local package missing=() as_root=()
   for package in "${packages[@]}"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 

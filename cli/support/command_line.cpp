@@ -2,7 +2,40 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/support/examples.hpp"
+
 namespace raygraph::cli {
+namespace {
+
+std::vector<std::string> example_lines(const std::string& command) {
+  std::vector<std::string> lines;
+  for (const std::string_view example : examples) {
+    if (example.substr(0, example.find(' ')) == command) lines.push_back("\n  raygraph " + std::string(example));
+  }
+  return lines;
+}
+
+OptionOutline outline_option(const CLI::Option& option) {
+  OptionOutline outline{.help = option.get_description()};
+  for (const std::string& name : option.get_snames()) outline.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) outline.names.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return outline;
+
+  const std::string type = option.get_type_name();  // Such as `WORD:{off,on}`.
+  outline.value_name = type.empty() ? "TEXT" : type.substr(0, type.find(':'));
+  if (const std::size_t list = type.find('{'); list != std::string::npos) {
+    outline.words = CLI::detail::split(type.substr(list + 1, type.find('}') - list - 1), ',');
+  }
+  return outline;
+}
+
+CommandOutline outline_command(const std::string& name, const CLI::App& app) {
+  CommandOutline outline{.name = name, .help = app.get_description()};
+  for (const CLI::Option* option : app.get_options()) outline.options.push_back(outline_option(*option));
+  return outline;
+}
+
+}  // namespace
 
 Option Option::required() { return Option(option_->required()); }
 Option Option::one_of(const std::vector<std::string>& words) { return Option(option_->check(CLI::IsMember(words))); }
@@ -45,13 +78,26 @@ CommandLine::CommandLine(const std::string& description, const std::string& vers
     : app_(std::make_unique<CLI::App>(description, "raygraph")) {
   app_->set_version_flag("--version", version);
   app_->require_subcommand(0, 1);
+  app_->footer("Examples:");
 }
 
 CommandLine::~CommandLine() = default;
 
 Command CommandLine::add(const std::string& name, const std::string& description, std::function<Exit()> action) {
   actions_[name] = std::move(action);
-  return Command(app_->add_subcommand(name, description));
+  CLI::App* command = app_->add_subcommand(name, description);
+  const std::vector<std::string> lines = example_lines(name);
+  command->footer(lines.empty() ? "" : "Examples:" + CLI::detail::join(lines, ""));
+  if (!lines.empty()) app_->footer(app_->get_footer() + lines.front());
+  return Command(command);
+}
+
+std::vector<CommandOutline> CommandLine::outline() const {
+  std::vector<CommandOutline> commands = {outline_command("", *app_)};
+  for (const CLI::App* command : app_->get_subcommands(nullptr)) {
+    commands.push_back(outline_command(command->get_name(), *command));
+  }
+  return commands;
 }
 
 Exit CommandLine::run(int count, const char* const* arguments) {

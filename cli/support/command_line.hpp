@@ -61,6 +61,20 @@ class Command {
   CLI::App* app_;
 };
 
+/// An option or a positional argument, for shell completion.
+struct OptionOutline {
+  std::vector<std::string> names;  ///< With their dashes. None for a positional argument.
+  std::string help;
+  std::string value_name;          ///< Empty for a flag.
+  std::vector<std::string> words;  ///< All that the value can be, if there is such a list.
+};
+
+struct CommandOutline {
+  std::string name;
+  std::string help;
+  std::vector<OptionOutline> options;
+};
+
 class CommandLine {
  public:
   CommandLine(const std::string& description, const std::string& version);
@@ -68,6 +82,9 @@ class CommandLine {
 
   /// Adds a command, whose `action` runs once all its options are parsed.
   Command add(const std::string& name, const std::string& description, std::function<Exit()> action);
+
+  /// The program's own options under an empty name, then each command.
+  [[nodiscard]] std::vector<CommandOutline> outline() const;
 
   /// Parses the arguments and runs the command that they name.
   Exit run(int count, const char* const* arguments);

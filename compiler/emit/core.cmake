@@ -9,6 +9,8 @@ add_custom_command(
 
 add_library(raygraph_core STATIC ${embedded_nodes})
 raygraph_sources(raygraph_core read values nodes check analyse outline plan emit)
-target_link_libraries(raygraph_core PUBLIC raygraph_bundle PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(raygraph_core
+  PUBLIC raygraph_bundle
+  PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
 # Lets the baker's square roots and comparisons vectorise. Results do not change.
 target_compile_options(raygraph_core PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-fno-math-errno -fno-trapping-math>)

@@ -1,5 +1,5 @@
 # From a core to every target's files: the library that users link.
-find_package(Shaderc REQUIRED GLOBAL)
+find_package(Shaderc REQUIRED COMPONENTS glslc GLOBAL)
 foreach(part core glsl hlsl msl)
   find_package(spirv_cross_${part} CONFIG REQUIRED GLOBAL)
 endforeach()
@@ -16,7 +16,8 @@ raygraph_sources(raygraph_compiler spirv targets engines shadertoy transpile)
 target_link_libraries(raygraph_compiler
   PUBLIC raygraph_bundle raygraph_core
   PRIVATE Shaderc::shaderc spirv-cross-hlsl spirv-cross-msl spirv-cross-glsl spirv-cross-core fmt::fmt
-          nlohmann_json::nlohmann_json Threads::Threads)
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
+add_library(raygraph::compiler ALIAS raygraph_compiler)
 
 file(GLOB engine_parts CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/engines/*/*.cmake)
 foreach(part IN LISTS engine_parts)

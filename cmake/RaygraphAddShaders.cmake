@@ -1,0 +1,60 @@
+# raygraph_add_shaders(<name> GRAPHS <file>... TARGETS <target>...
+#                      [OUTPUT_DIRECTORY <folder>] [OPTIONS <argument>...] [BYPRODUCTS <file>...])
+#
+# Adds the target <name>, which compiles each graph when it, a file that it reads or raygraph has changed.
+function(raygraph_add_shaders name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OUTPUT_DIRECTORY "GRAPHS;TARGETS;OPTIONS;BYPRODUCTS")
+  if(arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "raygraph_add_shaders: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(NOT arg_GRAPHS OR NOT arg_TARGETS)
+    message(FATAL_ERROR "raygraph_add_shaders needs GRAPHS and TARGETS")
+  endif()
+
+  if(TARGET raygraph::raygraph AND NOT CMAKE_CROSSCOMPILING AND NOT RAYGRAPH_EXECUTABLE)
+    set(program $<TARGET_FILE:raygraph::raygraph>)
+  else()
+    find_program(RAYGRAPH_EXECUTABLE raygraph DOC "The program that raygraph_add_shaders runs")
+    if(NOT RAYGRAPH_EXECUTABLE)
+      message(FATAL_ERROR "raygraph_add_shaders needs the raygraph program: install it, or set RAYGRAPH_EXECUTABLE")
+    endif()
+    set(program ${RAYGRAPH_EXECUTABLE})
+  endif()
+
+  set(folder ${name})
+  if(arg_OUTPUT_DIRECTORY)
+    set(folder ${arg_OUTPUT_DIRECTORY})
+  endif()
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  list(JOIN arg_TARGETS , targets)
+
+  set(stems "")
+  set(stamps "")
+  foreach(graph IN LISTS arg_GRAPHS)
+    cmake_path(ABSOLUTE_PATH graph)
+    cmake_path(GET graph STEM LAST_ONLY stem)
+    if(stem IN_LIST stems)
+      message(FATAL_ERROR "raygraph_add_shaders: two graphs are named ${stem}, and would write the same files")
+    endif()
+    list(APPEND stems ${stem})
+
+    set(byproducts "")
+    foreach(file IN LISTS arg_BYPRODUCTS)
+      string(FIND ${file} ${stem}. position)
+      if(position EQUAL 0)
+        list(APPEND byproducts ${folder}/${file})
+        list(REMOVE_ITEM arg_BYPRODUCTS ${file})
+      endif()
+    endforeach()
+
+    # The depfile is also the stamp, so that shaders which come out the same can keep their times.
+    set(stamp ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/${stem}.d)
+    add_custom_command(OUTPUT ${stamp} BYPRODUCTS ${byproducts} DEPFILE ${stamp} DEPENDS ${graph} ${program}
+      COMMAND ${program} compile ${graph} -t ${targets} -o ${folder} --depfile ${stamp} ${arg_OPTIONS}
+      COMMENT "Compiling the graph ${stem}" VERBATIM)
+    list(APPEND stamps ${stamp})
+  endforeach()
+  if(arg_BYPRODUCTS)
+    message(FATAL_ERROR "raygraph_add_shaders: these BYPRODUCTS start with no graph's name: ${arg_BYPRODUCTS}")
+  endif()
+  add_custom_target(${name} ALL DEPENDS ${stamps})
+endfunction()

@@ -11,3 +11,8 @@ foreach(part add_shaders shell)
   add_test(NAME package_${part}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${part}_test.py $<TARGET_FILE:raygraph>)
 endforeach()
+
+# What other systems get in place of linux.cpp must at least compile.
+add_library(vulkan_only OBJECT ${PROJECT_SOURCE_DIR}/runtime/platform/vulkan_only.cpp)
+raygraph_sources(vulkan_only)
+target_link_libraries(vulkan_only PRIVATE raygraph::runtime)

@@ -14,7 +14,8 @@ BASH = """source ./script; read -ra COMP_WORDS <<<"$1"; COMP_CWORD=$((${#COMP_WO
 _raygraph; printf '%s\\n' "${COMPREPLY[@]}" """
 # zsh completes only at a terminal. This types the line and a tab, and then has the result printed.
 ZSH = r"""zmodload zsh/zpty; mv script _raygraph; zpty shell zsh -f -i
-zpty -w shell 'fpath=(. $fpath); autoload compinit; compinit -u -D; raygraph() { print -r -- "<$@[-1]>" END$((1+1)) }'
+zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D'
+zpty -w shell 'raygraph() { print -r -- "<$@[-1]>" END$((1+1)) }'
 zpty -w shell "$1"$'\t'; zpty -r shell text '*END2*'; zpty -d shell; text=${text##*<}; print -r -- ${text%%>*}"""
 SHELLS = {
     "bash": ["bash", "-c", BASH, "bash"],

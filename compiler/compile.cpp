@@ -9,6 +9,7 @@
 #include "compiler/check/variants.hpp"
 #include "compiler/emit/core.hpp"
 #include "compiler/engines/compile_engine.hpp"
+#include "compiler/shadertoy/front_end.hpp"
 #include "compiler/spirv/front_end.hpp"
 #include "compiler/targets/target.hpp"
 #include "compiler/targets/wrapper.hpp"
@@ -49,9 +50,8 @@ Targets choose_targets(std::string_view file, const CompileOptions& options, boo
   return chosen;
 }
 
-/// Runs glslang once, and adds what the targets make of its result to the bundle.
-Problems translate(std::string_view file, Wrapped& wrapped, const Targets& targets, Stage stage) {
-  SpirvResult compiled = glsl_to_spirv(file, wrapped.glsl, stage);
+/// Adds what the targets make of glslang's result to the bundle.
+Problems translate(std::string_view file, Wrapped& wrapped, SpirvResult compiled, const Targets& targets, Stage stage) {
   if (!compiled.problems.empty()) return std::move(compiled.problems);
   try {
     add_targets(wrapped.bundle, targets, compiled.module, stage, wrapped.comments);
@@ -70,7 +70,8 @@ CompileResult finish(Bundle bundle, Problems problems, std::string explanation =
 CompileResult compile_core(std::string_view file, const Core& core, const Targets& targets,
                            const CompileOptions& options) {
   Wrapped wrapped = wrap_core(bundle_name(file, options.graph.variant), core, options.stage, options.program);
-  Problems problems = translate(file, wrapped, targets, options.stage);
+  Problems problems =
+      translate(file, wrapped, glsl_to_spirv(file, wrapped.glsl, options.stage), targets, options.stage);
   for (Problem& problem : problems) {
     // The line is one of the generated GLSL, which the user never sees.
     if (std::exchange(problem.line, 0) != 0)
@@ -211,23 +212,19 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
 }
 
 CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options) {
+  return compile_shadertoy(file, text, options, {});
+}
+
+CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options,
+                                const ShadertoyOptions& toy) {
   Problems problems;
   const Targets targets = choose_targets(file, options, false, problems);
   if (options.program != Program::picture)
     problems.push_back(file_problem(file, "only a graph has distances and a camera"));
   if (!problems.empty()) return {.problems = std::move(problems)};
 
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  Wrapped wrapped = wrap_shadertoy(bundle_name(file), text, options.stage);
-  problems = translate(file, wrapped, targets, options.stage);
-  quote_source(problems, text);
-  for (Problem& problem : problems) {
-    if (problem.message.starts_with("'iChannel")) problem.message += "; Shadertoy's texture channels are not available";
-    if (problem.line == 0 && text.find("mainImage") == std::string_view::npos) {
-      problem.message = "the file does not define mainImage(out vec4 color, in vec2 pixel)";
-    }
-  }
+  auto [wrapped, compiled] = shadertoy_to_spirv(bundle_name(file), file, text, options, toy);
+  problems = translate(file, wrapped, std::move(compiled), targets, options.stage);
   return finish(std::move(wrapped.bundle), std::move(problems));
 }
 

@@ -132,7 +132,11 @@ void print_table(const std::vector<Contender>& contenders, const DeviceInfo& dev
 
 Exit bench(const BenchArguments& arguments) {
   std::vector<Subject> subjects(arguments.files.size());
-  std::ranges::transform(arguments.files, subjects.begin(), read_subject);
+  const auto is_toy = [](const std::string& file) { return subject_kind(file) == Subject::Kind::shadertoy; };
+  const bool has_toy = std::ranges::any_of(arguments.files, is_toy);
+  std::ranges::transform(arguments.files, subjects.begin(), [&](const std::string& file) {
+    return has_toy && !is_toy(file) ? read_subject(file) : read_subject(file, arguments.toy.options);
+  });
   // The other files are what the graphs are compared with.
   if (std::ranges::count(subjects, Subject::Kind::graph, &Subject::kind) == 0) {
     require_options_apply(subjects.front(), arguments.compile.graph);
@@ -172,6 +176,7 @@ void add_bench_command(CommandLine& command_line) {
   command.option("file", arguments->files, subject_help).value_name("FILE").required();
   add_size_option(command, arguments->size);
   add_draw_options(command, *arguments);
+  add_toy_options(command, arguments->toy);
   command.flag("--against-plain", arguments->against_plain, "Also time each graph with --optimize off");
   command.option("--reference", arguments->reference, "Also compare each shader's picture with this one")
       .value_name("PNG");

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
+#include <regex>
 
 #include "cli/commands/numbers.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/graph_options.hpp"
 #include "cli/support/problems.hpp"
+#include "cli/support/shadertoy_options.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -30,7 +33,39 @@ Size parse_size(const std::string& text) {
   return size;
 }
 
+std::array<float, 4> parse_mouse(const std::string& text) {
+  const std::vector<float> n = parse_floats(text, ",").value_or(std::vector<float>());
+  if (n.size() == 2) return {n[0], n[1], n[0], -n[1]};
+  if (n.size() == 4) return {n[0], n[1], n[2], n[3]};
+  throw Failure(Exit::usage, fmt::format(R"(--mouse takes X,Y or X,Y,Z,W, not "{}")", text));
+}
+
+std::array<float, 4> parse_date(const std::string& text) {
+  static const std::regex form(R"((\d{4})-(\d\d)-(\d\d)(?:[T ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)?)");
+  std::smatch parts;
+  const auto part = [&parts](int i) { return parse_number<int>(parts.str(i)).value_or(0); };
+  if (!std::regex_match(text, parts, form) || !(std::chrono::year(part(1)) / part(2) / part(3)).ok()) {
+    throw Failure(Exit::usage, fmt::format(R"(--date takes YYYY-MM-DD or YYYY-MM-DDTHH:MM:SS, not "{}")", text));
+  }
+  return {static_cast<float>(part(1)), static_cast<float>(part(2) - 1), static_cast<float>(part(3)),
+          static_cast<float>((part(4) * 60 + part(5)) * 60 + part(6))};
+}
+
 }  // namespace
+
+Inputs ToyArguments::inputs() const {
+  const Inputs usual;
+  return {.mouse = mouse.value_or(usual.mouse), .date = date.value_or(usual.date)};
+}
+
+void add_toy_options(Command& command, ToyArguments& arguments) {
+  add_shadertoy_options(command, arguments.options);
+  add_shadertoy_preprocessor_options(command, arguments.options);
+  const auto set_mouse = [&arguments](const std::string& text) { arguments.mouse = parse_mouse(text); };
+  const auto set_date = [&arguments](const std::string& text) { arguments.date = parse_date(text); };
+  command.parsed("--mouse", set_mouse, "Shadertoy's iMouse: held at this pixel, or all four numbers").value_name("X,Y");
+  command.parsed("--date", set_date, "Shadertoy's iDate at time 0, such as 2024-03-01T12:30:00").value_name("DATE");
+}
 
 Command add_drawing_command(CommandLine& command_line, const std::string& name, const std::string& description,
                             const std::function<Exit()>& action) {
@@ -92,6 +127,17 @@ Subject read_subject(const std::string& file) {
   return {kind, file, read_required(file)};
 }
 
+Subject read_subject(const std::string& file, const ShadertoyOptions& toy) {
+  Subject subject = read_subject(file);
+  const bool has_channel = std::ranges::any_of(toy.channels, [](const Channel& one) { return !one.file.empty(); });
+  if (subject.kind != Subject::Kind::shadertoy &&
+      (has_channel || !toy.common.empty() || !toy.defines.empty() || !toy.include_folders.empty())) {
+    throw Failure(Exit::usage, "--channel, --common, -I and -D need a Shadertoy file");
+  }
+  subject.toy = toy;
+  return subject;
+}
+
 std::vector<std::string> files_of(const Subject& subject) {
   std::vector<std::string> files = {subject.file};
   for (const auto& [name, bytes] : subject.bundle.files) {
@@ -126,7 +172,8 @@ Bundle compile_for(const Device& device, const Subject& subject, CompileOptions 
 }
 
 Inputs inputs_for(const Subject& subject, const DrawArguments& arguments) {
-  Inputs inputs{arguments.time};
+  Inputs inputs = arguments.toy.inputs();
+  inputs.time = arguments.time;
   if (subject.kind == Subject::Kind::graph) return inputs;
   for (const auto& [name, text] : arguments.compile.graph.defaults) {
     std::optional<std::vector<float>> numbers = parse_floats(text, " ,[]");

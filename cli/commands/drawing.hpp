@@ -11,11 +11,22 @@
 
 namespace raygraph::cli {
 
+/// What a Shadertoy file is drawn with.
+struct ToyArguments {
+  ShadertoyOptions options;
+  std::optional<std::array<float, 4>> mouse;
+  std::optional<std::array<float, 4>> date;
+
+  /// The usual inputs, with the mouse and the date.
+  [[nodiscard]] Inputs inputs() const;
+};
+
 /// The options of a command that draws on one device.
 struct DrawArguments {
   CompileOptions compile;
   std::optional<Api> api;
   double time = 0;
+  ToyArguments toy;
 };
 
 inline constexpr const char* subject_help = "A graph, a Shadertoy .glsl file, or a .manifest.json that compile wrote";
@@ -26,6 +37,8 @@ Command add_drawing_command(CommandLine& command_line, const std::string& name, 
 
 /// `--api`, `--stage`, `--time` and the graph's options.
 void add_draw_options(Command& command, DrawArguments& arguments);
+/// `--common`, `--channel`, `-I`, `-D`, `--mouse` and `--date`.
+void add_toy_options(Command& command, ToyArguments& arguments);
 void add_size_option(Command& command, Size& size);
 void add_time_option(Command& command, double& time);
 
@@ -38,6 +51,9 @@ std::string read_required(const std::string& file);
 Subject::Kind subject_kind(const std::string& file);
 
 Subject read_subject(const std::string& file);
+
+/// Ends the command if there are options for a Shadertoy file, and this is none.
+Subject read_subject(const std::string& file, const ShadertoyOptions& toy);
 
 /// The subject's file, and those of a compiled one.
 std::vector<std::string> files_of(const Subject& subject);

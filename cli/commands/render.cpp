@@ -81,7 +81,7 @@ void write_sequence(Renderer& renderer, const RenderArguments& arguments, const 
 }
 
 Exit render(const RenderArguments& arguments) {
-  const Subject subject = read_subject(arguments.file);
+  const Subject subject = read_subject(arguments.file, arguments.toy.options);
   require_options_apply(subject, arguments.compile.graph);
   std::vector<std::string> sources = files_of(subject);
   CompileOptions options = arguments.compile;
@@ -94,7 +94,8 @@ Exit render(const RenderArguments& arguments) {
   record_named_files(options.graph, sources);
   const Device device = open_device(arguments, subject);
   Renderer renderer = device.load(compile_for(device, subject, options), options.stage);
-  const Inputs moment = inputs_for(subject, arguments);
+  Inputs moment = inputs_for(subject, arguments);
+  if (arguments.fps > 0) moment.frame_rate = arguments.fps;
   if (arguments.sequence || arguments.turntable) {
     write_sequence(renderer, arguments, moment, sources);
   } else {
@@ -117,6 +118,7 @@ void add_render_command(CommandLine& command_line) {
       .required();
   add_size_option(command, arguments->size);
   add_draw_options(command, *arguments);
+  add_toy_options(command, arguments->toy);
   add_frame_options(command, *arguments);
   command.choice("--view", arguments->compile.graph.view,
                  {{"shaded", View::shaded},

@@ -9,6 +9,7 @@
 #include "cli/commands/figures.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/graph_options.hpp"
+#include "runtime/device/textures.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -17,6 +18,7 @@ struct VerifyArguments {
   std::string file;
   std::string output = ".";
   GraphOptions graph;
+  ToyArguments toy;
   Size size{320, 180};
   double time = 0;
   bool json = false;
@@ -88,7 +90,7 @@ void print_table(const Report& report, const VerifyArguments& arguments) {
 }
 
 Exit verify(const VerifyArguments& arguments) {
-  const Subject subject = read_subject(arguments.file);
+  const Subject subject = read_subject(arguments.file, arguments.toy.options);
   if (subject.kind != Subject::Kind::graph && !arguments.graph.defaults.empty()) {
     throw Failure(Exit::usage, "verify --set needs a graph");
   }
@@ -98,8 +100,11 @@ Exit verify(const VerifyArguments& arguments) {
   record_named_files(options, inputs);
   const Variants variants = variants_of(subject, options);
   require_none(variants.problems);
+  for (const Variant& variant : variants.list) {
+    if (variant.bundle) require_images(variant.bundle->manifest);
+  }
 
-  const Report report = Verifier().run(variants.list, arguments.size, arguments.time);
+  const Report report = Verifier().run(variants.list, arguments.size, arguments.time, arguments.toy.inputs());
   write_files(difference_pictures(report, arguments), inputs);
   if (arguments.json) {
     print_json(report_json(report, arguments));
@@ -123,6 +128,7 @@ void add_verify_command(CommandLine& command_line) {
   add_size_option(command, arguments->size);
   add_time_option(command, arguments->time);
   add_graph_options(command, arguments->graph);
+  add_toy_options(command, arguments->toy);
   command.flag("--json", arguments->json, "Print the report as a JSON object");
 }
 

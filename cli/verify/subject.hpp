@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "raygraph/compile.hpp"
+#include "raygraph/shadertoy.hpp"
 
 namespace raygraph {
 
@@ -14,6 +14,7 @@ struct Subject {
   std::string file;
   std::string text;  ///< Of a graph or a Shadertoy file.
   Bundle bundle;     ///< What `compile` wrote.
+  ShadertoyOptions toy;
 };
 
 /// A compiled subject is given back as it is, whatever the options.

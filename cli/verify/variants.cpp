@@ -43,21 +43,15 @@ Variant hlsl_variant(const CompileResult& compiled) {
 
 /// The `shadertoy` target's text as Shadertoy would run it, with the bundle's images in its channels.
 CompileResult compile_as_pasted(const Bundle& bundle) {
-  std::vector<Texture> channels = bundle.manifest.textures;
-  std::erase_if(channels, [](const Texture& texture) { return !texture.is_image(); });
-  std::string text;
-  for (int number = 0; Texture & channel : channels) {
-    channel.role = "image";
-    channel.sampler.clear();
-    channel.identifier = fmt::format("iChannel{}", number++);
-    text += fmt::format("layout(binding = {}) uniform sampler2D {};\n", channel.binding, channel.identifier);
+  CompileOptions options{.targets = {"glsl", "spirv"}};
+  options.graph.read_file = [&bundle](const std::string& name) { return file_of(bundle, name); };
+  ShadertoyOptions toy;
+  for (std::size_t number = 0; const Texture& texture : bundle.manifest.textures) {
+    if (texture.is_image() && number < toy.channels.size())
+      toy.channels.at(number++) = {texture.file, Sampler::named("")};
   }
   const std::string& file = find_shader(bundle, "shadertoy", Stage::fragment)->file;
-  CompileResult pasted = compile_shadertoy(file, text + file_of(bundle, file), {.targets = {"glsl", "spirv"}});
-  if (!pasted.bundle) return pasted;
-  for (const Texture& channel : channels) pasted.bundle->files[channel.file] = file_of(bundle, channel.file);
-  pasted.bundle->manifest.textures = std::move(channels);
-  return pasted;
+  return compile_shadertoy(file, file_of(bundle, file), options, toy);
 }
 
 Variant shadertoy_variant(const Subject& subject, const GraphOptions& options) {

@@ -30,8 +30,8 @@ Verdict Report::verdict() const {
   return count(Outcome::match) > 0 ? Verdict::passed : Verdict::inconclusive;
 }
 
-Report Verifier::run(const std::vector<Variant>& variants, Size size, double time) {
-  const Inputs inputs = {.time = static_cast<float>(time)};
+Report Verifier::run(const std::vector<Variant>& variants, Size size, double time, Inputs inputs) {
+  inputs.time = static_cast<float>(time);
   Report report;
   for (const Variant& variant : variants) {
     Row row = draw(variant, size, inputs);

@@ -62,7 +62,7 @@ class Verifier {
  public:
   /// The time is rounded to a float, which is all that the `shadertoy` variant can be told. That variant has its
   /// parameters built in: give values as `GraphOptions::defaults` to `variants_of`.
-  Report run(const std::vector<Variant>& variants, Size size, double time = 0);
+  Report run(const std::vector<Variant>& variants, Size size, double time = 0, Inputs inputs = {});
 
  private:
   Row draw(const Variant& variant, Size size, const Inputs& inputs);

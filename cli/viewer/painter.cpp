@@ -17,6 +17,7 @@ constexpr std::chrono::milliseconds pause_before_refining(200);
 constexpr int most_frames = 32;
 constexpr int fewest_frames = 8;
 constexpr double smoothing_budget_ms = 4000;
+constexpr double longest_frame_seconds = 1;  // A longer step is a jump on the timeline.
 constexpr float furthest_surface = 1e15F;
 
 }  // namespace
@@ -82,6 +83,8 @@ class Painter::Easel {
   }
 
   void want(const Shot& shot) {
+    const double step = shot.time - shot_.time;
+    if (step > 0 && step < longest_frame_seconds) frame_rate_ = 1 / step;
     shot_ = shot;
     has_moved_ = true;
     is_busy_ = has_scene() && shot.size.area() > 0;
@@ -145,7 +148,11 @@ class Painter::Easel {
 
   /// The shot's parameters may be those of an older file, or of the other side.
   [[nodiscard]] Inputs inputs_for(const Renderer& renderer) const {
-    Inputs inputs{.time = shot_.time, .camera = shot_.camera};
+    Inputs inputs{.time = shot_.time, .camera = shot_.camera, .date = shot_.date, .frame_rate = frame_rate_};
+    // A moving picture may be drawn smaller than it is shown.
+    const std::array scale = {static_cast<float>(size_.width) / static_cast<float>(std::max(shot_.size.width, 1)),
+                              static_cast<float>(size_.height) / static_cast<float>(std::max(shot_.size.height, 1))};
+    for (std::size_t i = 0; i < inputs.mouse.size(); ++i) inputs.mouse.at(i) = shot_.mouse.at(i) * scale.at(i % 2);
     for (const Parameter& parameter : renderer.manifest().parameters) {
       const auto value = shot_.parameters.find(parameter.name);
       if (value != shot_.parameters.end() && std::ssize(value->second) == parameter.components) {
@@ -183,6 +190,7 @@ class Painter::Easel {
   Governor governor_;
   Shot shot_;
   Size size_;
+  double frame_rate_ = Inputs().frame_rate;
   Viewpoint camera_;
   std::vector<ShapeBox> boxes_;
   std::optional<Moment> boxed_;

@@ -19,6 +19,8 @@ struct Shot {
   std::optional<Viewpoint> camera;  ///< None for the graph's own.
   bool is_smoothed = true;
   bool needs_fresh_boxes = false;  ///< Else they may be those of an earlier moment, which saves time.
+  std::array<float, 4> mouse{};    ///< Shadertoy's `iMouse`, in pixels of `size`.
+  std::array<float, 4> date = Inputs().date;
 
   bool operator==(const Shot&) const = default;
 };

@@ -19,6 +19,13 @@ SourceFile source_file(std::string name, const std::string& text) {
   return file;
 }
 
+/// Code in other files is taken to read the time.
+bool may_move(const LoadedScene& scene) {
+  const auto is_named = [&](const char* word) { return scene.text.find(word) != std::string::npos; };
+  return !scene.request.toy.common.empty() || !scene.request.toy.defines.empty() ||
+         std::ranges::any_of(std::array{"iTime", "iFrame", "iDate", "include"}, is_named);
+}
+
 }  // namespace
 
 std::vector<std::string> code_names(Subject::Kind kind) {
@@ -45,7 +52,7 @@ ReloadRequest reload_request(const ViewedFile& file, const PreviewRequest& reque
   if (side.code == plain_code) options.graph.optimize = options.graph.self_contained = false;
   if (side.code.ends_with("-compute")) options.stage = Stage::compute;
   if (file.kind == Subject::Kind::graph) options.program = Program::frame;
-  return {std::move(options), side.code == "hlsl"};
+  return {std::move(options), side.code == "hlsl", {}, file.toy};
 }
 
 Preview describe(const ViewedFile& file, const LoadedScene& scene) {
@@ -54,16 +61,15 @@ Preview describe(const ViewedFile& file, const LoadedScene& scene) {
     preview.variants = variant_names(scene.text);
     preview.outline = outline_graph(file.path, scene.text, scene.request.options.graph);
   }
-  const auto names = [&](const char* word) { return scene.text.find(word) != std::string::npos; };
-  preview.is_animated =
-      preview.manifest.is_animated.value_or(file.kind == Subject::Kind::compiled || names("iTime") || names("iFrame"));
+  preview.is_animated = preview.manifest.is_animated.value_or(file.kind == Subject::Kind::compiled || may_move(scene));
   return preview;
 }
 
 std::vector<SourceFile> sources_of(const ViewedFile& file, const LoadedScene& scene, const std::string& target) {
   GraphOptions options = scene.request.options.graph;
   options.view = View::shaded;
-  const CompileResult result = compile({file.kind, file.path, scene.text, *scene.bundle}, {options, {target}});
+  const CompileResult result =
+      compile({file.kind, file.path, scene.text, *scene.bundle, file.toy}, {options, {target}});
   std::vector<SourceFile> files;
   for (const Problem& problem : result.problems) files.push_back(source_file("problem", to_text(problem)));
   if (!result.bundle) return files;

@@ -16,6 +16,7 @@ struct ViewedFile {
   Subject::Kind kind = Subject::Kind::graph;
   GraphOptions options;
   Api api = Api::vulkan;  ///< Of the window, and of code that any API can draw.
+  ShadertoyOptions toy;
 };
 
 /// One side of the picture.

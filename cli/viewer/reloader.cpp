@@ -56,7 +56,7 @@ CompileResult compile_request(const std::string& file, const std::string& text, 
   options.targets = {std::string(request.through_hlsl ? "hlsl" : target_of(device.api))};
   if (uses_draft(file, request, device)) options.targets.emplace_back("glsl");
   options.graph.read_file = [&watcher](const std::string& path) { return watcher.read(path); };
-  Subject subject{subject_kind(file), file, text};
+  Subject subject{subject_kind(file), file, text, {}, request.toy};
   if (subject.kind == Subject::Kind::compiled) subject.bundle = load_watched_bundle(file, text, watcher);
   CompileResult result = compile(subject, options);
   return request.through_hlsl && result.bundle ? hlsl_to_spirv(*result.bundle) : result;

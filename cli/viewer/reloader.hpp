@@ -13,8 +13,8 @@
 #include <optional>
 #include <string>
 
-#include "raygraph/compile.hpp"
 #include "raygraph/device.hpp"
+#include "raygraph/shadertoy.hpp"
 
 namespace raygraph::cli {
 
@@ -24,6 +24,7 @@ struct ReloadRequest {
   bool through_hlsl = false;  ///< Draw the emitted HLSL, compiled back to SPIR-V. Needs Vulkan.
   /// Keep a draft ready (see `draft.hpp`), to show an edit while the driver compiles. By default on a GPU.
   std::optional<bool> use_draft;
+  ShadertoyOptions toy;
 };
 
 struct LoadedScene {

@@ -63,6 +63,8 @@ class Viewer {
     left_ = {code_name(start.file.api, start.stage), start.file.options.variant};
     right_ = {is_graph_ ? "unoptimised" : "hlsl", left_.variant};
     selected_ = solo_ = start.file.options.solo;
+    shot_.mouse = start.inputs.mouse;
+    shot_.date = start.inputs.date;
   }
 
   void compose() {

@@ -78,7 +78,10 @@ std::optional<ScreenPoint> Viewport::follow_mouse(Shot& shot) {
     divider_ = std::clamp((io.MousePos.x - corner_.x) / size_.x, 0.01F, 0.99F);
     return std::nullopt;
   }
-  if (!painting_.camera) return std::nullopt;
+  if (!painting_.camera) {
+    follow_toy_mouse(shot);
+    return std::nullopt;
+  }
   const Viewpoint camera = shot.camera.value_or(*painting_.camera);
   const auto in_half_heights = [&](float x, float y) { return ScreenPoint{2 * x / size_.y, -2 * y / size_.y}; };
   const bool is_drag = io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > 9;
@@ -92,6 +95,21 @@ std::optional<ScreenPoint> Viewport::follow_mouse(Shot& shot) {
   if (!ImGui::IsItemDeactivated() || !ImGui::IsMouseReleased(ImGuiMouseButton_Left) || is_drag) return std::nullopt;
   const ImVec2 centre = at(0.5, 0.5);
   return in_half_heights(io.MousePos.x - centre.x, io.MousePos.y - centre.y);
+}
+
+// xy follows a drag, and zw is where it began. z is negative once the button is up, and w after the first frame.
+void Viewport::follow_toy_mouse(Shot& shot) const {
+  auto& [x, y, start_x, start_y] = shot.mouse;
+  if (ImGui::IsItemDeactivated()) {
+    start_x = -std::abs(start_x);
+    start_y = -std::abs(start_y);
+  }
+  if (!ImGui::IsItemActive() || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+  const ImGuiIO& io = ImGui::GetIO();
+  x = std::floor((io.MousePos.x - corner_.x) * io.DisplayFramebufferScale.x);
+  y = std::floor((corner_.y + size_.y - io.MousePos.y) * io.DisplayFramebufferScale.y);
+  if (ImGui::IsItemActivated()) start_x = x;
+  start_y = ImGui::IsItemActivated() ? y : -std::abs(start_y);
 }
 
 void Viewport::draw_pictures(const Overlays& overlays) const {

@@ -28,6 +28,7 @@ class Viewport {
  private:
   [[nodiscard]] ImVec2 at(float across, float down) const;
   std::optional<ScreenPoint> follow_mouse(Shot& shot);
+  void follow_toy_mouse(Shot& shot) const;
   void draw_pictures(const Overlays& overlays) const;
   void draw_boxes(const Overlays& overlays) const;
   void draw_problems(const Problems& problems) const;

@@ -16,7 +16,6 @@ constexpr int block_binding = 0;
 constexpr int data_binding = 1;
 constexpr int points_binding = 2;
 constexpr int image_binding = 3;
-constexpr int first_texture_binding = 4;
 constexpr int group_side = 8;
 constexpr int texel_floats = 4;
 
@@ -45,60 +44,8 @@ constexpr std::string_view frame_call = R"(
   }}
 )";
 
-// Each is declared before the file's text, so that the file's macros cannot reach the wrapper.
-constexpr std::string_view shadertoy_inputs = R"(
-vec3 iResolution = vec3(rg_uniforms.resolution, 1.0);
-float iTime = rg_uniforms.time;
-int iFrame = int(rg_uniforms.frame);
-const float iFrameRate = 60.0;
-const float iTimeDelta = 1.0 / iFrameRate;
-const float iSampleRate = 44100.0;
-vec4 iMouse = vec4(0.0);
-vec4 iDate = vec4(0.0, 0.0, 0.0, rg_uniforms.time);
-vec4 rg_frag_coord;
-void mainImage(out vec4 color, in vec2 pixel);
-)";
-
-constexpr std::string_view shadertoy_call = R"(
-  rg_frag_coord = vec4(pixel, 0.5, 1.0);
-  vec4 rgba;
-  mainImage(rgba, pixel);
-  vec3 result = rgba.rgb;
-)";
-
-// Both count y upwards in Shadertoy, whatever the API does.
-constexpr std::string_view shadertoy_macros = R"(
-#define gl_FragCoord rg_frag_coord
-#define dFdy(value) (dFdy(value) * dFdy(rg_frag_coord.y))
-)";
-
 std::uint32_t round_up(std::uint32_t size, std::uint32_t alignment) {
   return (size + alignment - 1) / alignment * alignment;
-}
-
-/// Appends a member to the block by the rules of std140.
-void add_uniform(Manifest& manifest, Uniform uniform) {
-  const auto bytes = [](int floats) { return static_cast<std::uint32_t>(floats * sizeof(float)); };
-  const auto is_namesake = [&uniform](const Uniform& other) { return other.identifier == uniform.identifier; };
-  while (std::any_of(manifest.uniforms.begin(), manifest.uniforms.end(), is_namesake)) uniform.identifier += "_value";
-  if (!manifest.uniforms.empty()) {
-    const Uniform& last = manifest.uniforms.back();
-    uniform.offset =
-        round_up(last.offset + bytes(last.components), bytes(uniform.components == 3 ? 4 : uniform.components));
-  }
-  manifest.block_size = round_up(uniform.offset + bytes(uniform.components), bytes(4));
-  manifest.uniforms.push_back(std::move(uniform));
-}
-
-Manifest common_manifest(const std::string& name, Stage stage, Program program) {
-  Manifest manifest{.name = name, .program = program, .block_name = "rg_Uniforms", .block_binding = block_binding};
-  add_uniform(manifest, {.identifier = "resolution", .role = "resolution", .components = 2});
-  add_uniform(manifest, {.identifier = "time", .role = "time"});
-  if (stage == Stage::compute) {
-    manifest.image = {
-        "rg_image", program == Program::picture ? "rgba8" : "rgba32f", image_binding, {group_side, group_side}};
-  }
-  return manifest;
 }
 
 /// Its names come from its number alone, since the graph's own text could lead out of the bundle's folder.
@@ -171,6 +118,30 @@ Comments wrapper_comments() {
 
 }  // namespace
 
+void add_uniform(Manifest& manifest, Uniform uniform) {
+  const auto bytes = [](int floats) { return static_cast<std::uint32_t>(floats * sizeof(float)); };
+  const auto is_namesake = [&uniform](const Uniform& other) { return other.identifier == uniform.identifier; };
+  while (std::any_of(manifest.uniforms.begin(), manifest.uniforms.end(), is_namesake)) uniform.identifier += "_value";
+  if (!manifest.uniforms.empty()) {
+    const Uniform& last = manifest.uniforms.back();
+    uniform.offset =
+        round_up(last.offset + bytes(last.components), bytes(uniform.components == 3 ? 4 : uniform.components));
+  }
+  manifest.block_size = round_up(uniform.offset + bytes(uniform.components), bytes(4));
+  manifest.uniforms.push_back(std::move(uniform));
+}
+
+Manifest common_manifest(const std::string& name, Stage stage, Program program) {
+  Manifest manifest{.name = name, .program = program, .block_name = "rg_Uniforms", .block_binding = block_binding};
+  add_uniform(manifest, {.identifier = "resolution", .role = "resolution", .components = 2});
+  add_uniform(manifest, {.identifier = "time", .role = "time"});
+  if (stage == Stage::compute) {
+    manifest.image = {
+        "rg_image", program == Program::picture ? "rgba8" : "rgba32f", image_binding, {group_side, group_side}};
+  }
+  return manifest;
+}
+
 Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Program program) {
   Bundle bundle{common_manifest(name, stage, program)};
   Manifest& manifest = bundle.manifest;
@@ -221,12 +192,10 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
   return {std::move(glsl), std::move(bundle), std::move(comments)};
 }
 
-Wrapped wrap_shadertoy(const std::string& name, std::string_view text, Stage stage) {
-  Manifest manifest = common_manifest(name, stage, Program::picture);
-  add_uniform(manifest, {.identifier = "frame", .role = "frame"});
-  std::string glsl = fmt::format("{}{}{}{}{}#line 1\n{}\n", glsl_preamble(stage), resource_declarations(manifest),
-                                 shadertoy_inputs, entry_point(manifest, shadertoy_call), shadertoy_macros, text);
-  return {std::move(glsl), {std::move(manifest)}, wrapper_comments()};
+Wrapped wrap_body(Bundle bundle, Stage stage, std::string_view declarations, std::string_view body) {
+  std::string glsl = fmt::format("{}{}{}{}", glsl_preamble(stage), resource_declarations(bundle.manifest), declarations,
+                                 entry_point(bundle.manifest, body));
+  return {std::move(glsl), std::move(bundle), wrapper_comments()};
 }
 
 }  // namespace raygraph

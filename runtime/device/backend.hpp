@@ -1,6 +1,7 @@
 // What an API must provide. Manifests, uniform bytes, limits and row order are handled once, above this.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -8,21 +9,28 @@
 #include <vector>
 
 #include "raygraph/device.hpp"
+#include "raygraph/sampler.hpp"
 
 namespace raygraph {
 
 enum class TexelFormat { rgba8, rgba16f, rgba32f };
 
-/// A texture that names a sampler has half floats, since every device can filter those.
+/// A filtered texture has half floats, since every device can filter those.
 inline TexelFormat format_of(const Texture& texture) {
-  return texture.sampler.empty() ? TexelFormat::rgba32f : TexelFormat::rgba16f;
+  return Sampler::named(texture.sampler).filter == Sampler::Filter::nearest ? TexelFormat::rgba32f
+                                                                            : TexelFormat::rgba16f;
 }
 
 struct Texels {
   Size size;
   std::span<const std::byte> bytes;
-  int slices = 1;  ///< Of a 3D texture.
+  int slices = 1;                                   ///< Of a 3D texture.
+  std::vector<std::span<const std::byte>> mipmaps;  ///< The levels from 1 on.
 };
+
+inline Size mipmap_size(Size size, int level) {
+  return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
+}
 
 /// A part of a target, counted from its first texel in memory.
 struct Tile {

@@ -34,9 +34,13 @@ ShaderCode shader_of(const Bundle& bundle, Api api, Stage stage) {
 
 PipelineSource pipeline_source(const Bundle& bundle, Api api, Stage stage) {
   const Manifest& manifest = bundle.manifest;
+  if (manifest.program == Program::shader) {
+    throw BundleError(manifest.name + " is a transpiled shader, which needs its own host to draw it");
+  }
   if (manifest.block_size < sizeof(float) || manifest.block_size > max_block_size) {
     throw BundleError(fmt::format("a uniform block cannot have {} bytes", manifest.block_size));
   }
+  require_images(manifest);
   PipelineSource source{manifest, stage};
   if (stage != Stage::compute) source.shaders.push_back(shader_of(bundle, api, Stage::vertex));
   source.shaders.push_back(shader_of(bundle, api, stage));
@@ -55,14 +59,6 @@ void require_complete(std::size_t unfinished, std::size_t all, std::string_view 
   throw LoopsCutShort(
       fmt::format("loops cut short in {} of {} {}: the software driver stops a shader's loops after 65,535 iterations",
                   unfinished, all, unit));
-}
-
-template <typename T>
-void flip_rows(std::vector<T>& items, int height) {
-  const std::ptrdiff_t row = std::ssize(items) / height;
-  for (auto top = items.begin(), bottom = items.end() - row; top < bottom; top += row, bottom -= row) {
-    std::swap_ranges(top, top + row, bottom);
-  }
 }
 
 std::string image_name(const std::string& parameter) { return fmt::format(R"(the image of "{}")", parameter); }

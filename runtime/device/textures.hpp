@@ -5,8 +5,19 @@
 
 namespace raygraph {
 
+template <typename T>
+void flip_rows(std::vector<T>& items, int height) {
+  const std::ptrdiff_t row = std::ssize(items) / height;
+  for (auto top = items.begin(), bottom = items.end() - row; top < bottom; top += row, bottom -= row) {
+    std::swap_ranges(top, top + row, bottom);
+  }
+}
+
 /// Throws `DeviceError` unless the device takes a picture or texture of this size.
 void require_fit(Size size, const DeviceInfo& device);
+
+/// Throws `BundleError` if a Shadertoy channel is read and has no image.
+void require_images(const Manifest& manifest);
 
 /// Throws `BundleError` unless the image divides into these columns and rows. `name` is what the message calls it.
 void require_tiles(const Texture& texture, std::string_view name, double columns, double rows);

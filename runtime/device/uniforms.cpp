@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 
 namespace raygraph {
 namespace {
 
 constexpr double shadertoy_frames_per_second = 60;
+constexpr float shadertoy_sample_rate = 44100;
 
 /// The vector for one of `camera_roles`.
 std::vector<float> camera_value(const Viewpoint& camera, std::size_t role) {
@@ -17,6 +19,34 @@ std::vector<float> camera_value(const Viewpoint& camera, std::size_t role) {
   if (!std::ranges::all_of(vector, [](float number) { return std::isfinite(number); }))
     throw BundleError(fmt::format("{} takes finite numbers", camera_roles.at(role)));
   return {vector.begin(), vector.end()};
+}
+
+std::vector<float> date_value(const Inputs& inputs) {
+  using namespace std::chrono;
+  constexpr double day = 86400;
+  const auto [first_year, first_month, first_day, first_second] = inputs.date;
+  const double seconds = std::clamp(first_second + inputs.time, -1e11, 1e11);
+  const double whole_days = std::floor(seconds / day);
+  const year_month start = year(static_cast<int>(first_year)) / January + months(static_cast<int>(first_month));
+  const year_month_day date = sys_days(start / 1) + days(static_cast<int>(first_day - 1 + whole_days));
+  return {static_cast<float>(static_cast<int>(date.year())),
+          static_cast<float>(static_cast<unsigned>(date.month()) - 1),
+          static_cast<float>(static_cast<unsigned>(date.day())), static_cast<float>(seconds - whole_days * day)};
+}
+
+/// Empty if the role is not one of Shadertoy's alone.
+std::vector<float> shadertoy_value(const Manifest& manifest, const std::string& role, const Inputs& inputs) {
+  if (role == "mouse") return {inputs.mouse.begin(), inputs.mouse.end()};
+  if (role == "date") return date_value(inputs);
+  if (role == "frame_rate") return {static_cast<float>(inputs.frame_rate)};
+  if (role == "time_delta") return {inputs.frame_rate > 0 ? static_cast<float>(1 / inputs.frame_rate) : 0};
+  if (role == "sample_rate") return {shadertoy_sample_rate};
+  if (role == "channel_time") return {0, 0, 0, 0};  // Only video and sound have a time.
+  if (!role.starts_with("channel_resolution")) return {};
+  const auto channel =
+      std::ranges::find(manifest.textures, std::string("iChannel") + role.back(), &Texture::identifier);
+  if (channel == manifest.textures.end()) return {0, 0, 0};
+  return {static_cast<float>(channel->width), static_cast<float>(channel->height), 1};
 }
 
 std::vector<float> uniform_value(const Manifest& manifest, const Uniform& uniform, Size size, const Inputs& inputs) {
@@ -33,6 +63,7 @@ std::vector<float> uniform_value(const Manifest& manifest, const Uniform& unifor
     return {static_cast<float>(std::floor(std::clamp(inputs.time * shadertoy_frames_per_second, 0.0, 1e9)))};
   }
   if (uniform.role == "parameter") return parameter_value(find_parameter(manifest, uniform.parameter), inputs);
+  if (std::vector<float> value = shadertoy_value(manifest, uniform.role, inputs); !value.empty()) return value;
   throw BundleError(fmt::format(R"(uniform {} has the unknown role "{}")", uniform.identifier, uniform.role));
 }
 

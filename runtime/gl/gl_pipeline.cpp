@@ -43,12 +43,14 @@ GLenum component_type(TexelFormat format) {
 }
 GLenum kind_of(const Texture& texture) { return texture.is_3d() ? GL_TEXTURE_3D : GL_TEXTURE_2D; }
 
-void define_texture(GLuint texture, GLenum kind, TexelFormat format, const Texels& texels) {
+void define_texture(GLuint texture, GLenum kind, TexelFormat format, const Texels& texels, const Sampler& sampler) {
   glBindTexture(kind, texture);
-  // Without these the texture is incomplete, and even `texelFetch` reads zeros. It repeats by default.
+  // Without these the texture is incomplete, and even `texelFetch` reads zeros.
   const GLint filter = format == TexelFormat::rgba16f ? GL_LINEAR : GL_NEAREST;
-  glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, filter);
+  glTexParameteri(kind, GL_TEXTURE_MIN_FILTER, texels.mipmaps.empty() ? filter : GL_LINEAR_MIPMAP_LINEAR);
   glTexParameteri(kind, GL_TEXTURE_MAG_FILTER, filter);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+    glTexParameteri(kind, axis, sampler.repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
   const auto stored = static_cast<GLint>(internal_format(format));
   const auto [width, height] = texels.size;
   if (kind == GL_TEXTURE_3D) {
@@ -56,6 +58,10 @@ void define_texture(GLuint texture, GLenum kind, TexelFormat format, const Texel
                  texels.bytes.data());
   } else {
     glTexImage2D(kind, 0, stored, width, height, 0, GL_RGBA, component_type(format), texels.bytes.data());
+  }
+  for (GLint level = 1; const std::span<const std::byte> bytes : texels.mipmaps) {
+    const Size size = mipmap_size(texels.size, level);
+    glTexImage2D(kind, level++, stored, size.width, size.height, 0, GL_RGBA, component_type(format), bytes.data());
   }
   check_errors("make a texture");
 }
@@ -160,7 +166,8 @@ class GlPipeline final : public Pipeline, private GlObjects {
 
   void upload(std::size_t texture, const Texels& texels) override {
     const CurrentContext current = activate();
-    define_texture(textures[texture], kind_of(slots_[texture]), format_of(slots_[texture]), texels);
+    define_texture(textures[texture], kind_of(slots_[texture]), format_of(slots_[texture]), texels,
+                   Sampler::named(slots_[texture].sampler));
   }
 
   void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) override {
@@ -240,7 +247,7 @@ class GlPipeline final : public Pipeline, private GlObjects {
 
   void resize(Size size) {
     size_ = {};
-    define_texture(target, GL_TEXTURE_2D, format_, {size});
+    define_texture(target, GL_TEXTURE_2D, format_, {size}, {});
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {

@@ -30,10 +30,19 @@ std::vector<VkDescriptorSetLayoutBinding> bindings_of(const PipelineSource& sour
   return bindings;
 }
 
-/// It repeats.
-Owned<VkSampler> make_sampler(const VulkanBackend& backend, VkFilter filter) {
+Owned<VkSampler> make_sampler(const VulkanBackend& backend, const Sampler& sampler) {
+  const VkFilter filter = sampler.filter == Sampler::Filter::nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+  const bool has_mipmaps = sampler.filter == Sampler::Filter::mipmap;
+  const auto wrap = sampler.repeats ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
   return backend.make(vkCreateSampler, vkDestroySampler,
-                      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO, .magFilter = filter, .minFilter = filter},
+                      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                       .magFilter = filter,
+                       .minFilter = filter,
+                       .mipmapMode = has_mipmaps ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                       .addressModeU = wrap,
+                       .addressModeV = wrap,
+                       .addressModeW = wrap,
+                       .maxLod = has_mipmaps ? VK_LOD_CLAMP_NONE : 0},
                       "make a sampler");
 }
 
@@ -47,10 +56,9 @@ class VulkanPipeline final : public Pipeline {
         image_(source.image),
         bindings_(bindings_of(source)),
         uniform_buffer_(make_uniform_buffer(*backend_, source.manifest.block_size)),
-        nearest_(make_sampler(*backend_, VK_FILTER_NEAREST)),
-        linear_(make_sampler(*backend_, VK_FILTER_LINEAR)),
         slots_(source.manifest.textures),
         textures_(source.manifest.textures.size()) {
+    for (const Texture& slot : slots_) samplers_.push_back(make_sampler(*backend_, Sampler::named(slot.sampler)));
     create_descriptors();
     const VkDescriptorBufferInfo block{uniform_buffer_.handle.get(), 0, VK_WHOLE_SIZE};
     write_descriptor(bindings_.front(), nullptr, &block);
@@ -66,8 +74,8 @@ class VulkanPipeline final : public Pipeline {
 
   void upload(std::size_t texture, const Texels& texels) override {
     textures_[texture] = make_texture(*backend_, slots_[texture], texels);
-    const VkDescriptorImageInfo image{(slots_[texture].sampler.empty() ? nearest_ : linear_).get(),
-                                      textures_[texture].view.get(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    const VkDescriptorImageInfo image{samplers_[texture].get(), textures_[texture].view.get(),
+                                      VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
     write_descriptor(bindings_[1 + texture], &image, nullptr);
   }
 
@@ -207,8 +215,7 @@ class VulkanPipeline final : public Pipeline {
   OutputImage image_;
   std::vector<VkDescriptorSetLayoutBinding> bindings_;
   VulkanBuffer uniform_buffer_;
-  Owned<VkSampler> nearest_;
-  Owned<VkSampler> linear_;
+  std::vector<Owned<VkSampler>> samplers_;
   std::vector<Texture> slots_;  ///< What each of `textures_` is.
   std::vector<VulkanImage> textures_;
   Owned<VkDescriptorSetLayout> set_layout_;

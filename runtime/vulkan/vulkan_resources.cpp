@@ -5,7 +5,7 @@
 namespace raygraph {
 namespace {
 
-constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1};
 
 VulkanBuffer make_buffer(const VulkanBackend& backend, std::size_t size, VkBufferUsageFlags usage,
                          VkMemoryPropertyFlags needed, VkMemoryPropertyFlags preferred) {
@@ -55,14 +55,14 @@ VulkanBuffer make_uniform_buffer(const VulkanBackend& backend, std::size_t size)
 }
 
 VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage,
-                       std::optional<int> slices) {
+                       std::optional<int> slices, std::uint32_t levels) {
   VulkanImage image{size};
   image.handle = backend.make(vkCreateImage, vkDestroyImage,
                               {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = slices ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                                .format = vulkan_format(format),
                                .extent = copy_region(size, slices.value_or(1)).imageExtent,
-                               .mipLevels = 1,
+                               .mipLevels = levels,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
                                .tiling = VK_IMAGE_TILING_OPTIMAL,
@@ -83,16 +83,28 @@ VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat form
 }
 
 VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, const Texels& texels) {
+  std::vector levels = {texels.bytes};
+  levels.insert(levels.end(), texels.mipmaps.begin(), texels.mipmaps.end());
+  std::vector<VkBufferImageCopy> regions;
+  std::size_t byte_count = 0;
+  for (int level = 0; level < std::ssize(levels); ++level) {
+    VkBufferImageCopy& region = regions.emplace_back(copy_region(mipmap_size(texels.size, level), texels.slices));
+    region.imageSubresource.mipLevel = static_cast<std::uint32_t>(level);
+    region.bufferOffset = byte_count;
+    byte_count += levels[region.imageSubresource.mipLevel].size();
+  }
+  const auto count = static_cast<std::uint32_t>(levels.size());
   VulkanImage image =
       make_image(backend, texels.size, format_of(texture), VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                 texture.is_3d() ? std::optional(texels.slices) : std::nullopt);
-  const Staging staging(backend, texels.bytes.size());
-  std::memcpy(staging.bytes, texels.bytes.data(), texels.bytes.size());
+                 texture.is_3d() ? std::optional(texels.slices) : std::nullopt, count);
+  const Staging staging(backend, byte_count);
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    std::ranges::copy(levels[level], static_cast<std::byte*>(staging.bytes) + regions[level].bufferOffset);
+  }
   backend.submit([&](VkCommandBuffer commands) {
     constexpr VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    const VkBufferImageCopy region = copy_region(texels.size, texels.slices);
     full_barrier(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, filling);
-    vkCmdCopyBufferToImage(commands, staging.buffer.handle.get(), image.handle.get(), filling, 1, &region);
+    vkCmdCopyBufferToImage(commands, staging.buffer.handle.get(), image.handle.get(), filling, count, regions.data());
     full_barrier(commands, image, filling, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
   });
   return image;

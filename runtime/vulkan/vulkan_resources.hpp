@@ -26,7 +26,7 @@ VulkanBuffer make_uniform_buffer(const VulkanBackend& backend, std::size_t size)
 
 /// With `slices`, a 3D image.
 VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat format, VkImageUsageFlags usage,
-                       std::optional<int> slices = {});
+                       std::optional<int> slices = {}, std::uint32_t levels = 1);
 
 /// An image in the layout for shaders to read.
 VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, const Texels& texels);

@@ -23,7 +23,7 @@ TEST(ShadertoyFile, HasItsInputsWhateverItsMacrosAre) {
     const CompileResult result = compile_toy(text, stage);
     ASSERT_EQ(text_of(result.problems), "");
     const Bundle& bundle = result.bundle.value();
-    EXPECT_EQ(bundle.manifest.uniforms.back().role, "frame");
+    EXPECT_EQ(bundle.manifest.uniforms.at(2).role, "frame");
     EXPECT_THAT(main_file(bundle, "glsl"), HasSubstr("iFrame = int(rg_uniforms.frame);"));
     EXPECT_EQ(text_of(validate_glsl("toy", main_file(bundle, "glsl"), stage)), "");
     EXPECT_TRUE(bundle.files.contains("toy.manifest.json"));
@@ -43,8 +43,17 @@ TEST(ShadertoyFile, HasErrorsAtItsOwnLines) {
 
 TEST(ShadertoyFile, IsToldWhatItLacks) {
   EXPECT_THAT(text_of(compile_toy("").problems), HasSubstr("does not define mainImage"));
-  EXPECT_THAT(text_of(compile_toy("void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }").problems),
-              HasSubstr("texture channels are not available"));
+}
+
+TEST(ShadertoyFile, BindsOnlyTheChannelsThatItReads) {
+  const CompileResult result = compile_toy(
+      "vec4 unused() { return texture(iChannel0, vec2(0)); }\n"
+      "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel1, p); }");
+  ASSERT_EQ(text_of(result.problems), "");
+  const std::vector<Texture>& textures = result.bundle.value().manifest.textures;
+  ASSERT_EQ(textures.size(), 1);
+  EXPECT_EQ(std::tie(textures[0].identifier, textures[0].binding, textures[0].file, textures[0].sampler),
+            std::tuple("iChannel1", 5, "", "mipmap_repeat_flip"));
 }
 
 TEST(ShadertoyTarget, IsWholeAndHasParametersAtTheirDefaults) {

@@ -85,9 +85,13 @@ struct Inputs {
   /// By their names in the graph; the others keep their defaults. One number fills every component.
   std::map<std::string, std::vector<float>> parameters;
   std::optional<int> frame;  ///< Moves the dither. By default 60 times the time.
-  // Only a frame program reads the rest.
+  // Only a frame program reads these.
   std::optional<Viewpoint> camera;  ///< In place of the graph's.
   std::array<float, 2> jitter{};    ///< How far right of and above each pixel's centre its ray passes, in pixels.
+  // Only a Shadertoy file reads these.
+  std::array<float, 4> mouse{};              ///< `iMouse`.
+  std::array<float, 4> date{2000, 0, 1, 0};  ///< `iDate` at time 0: year, month from 0, day from 1, seconds.
+  double frame_rate = 60;
 };
 
 /// What a frame program draws.

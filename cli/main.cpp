@@ -8,9 +8,9 @@ namespace {
 
 Exit run(int count, const char* const* arguments) {
   CommandLine command_line("Compiles JSON node graphs to raymarching shaders.", "raygraph " RAYGRAPH_VERSION);
-  for (const auto add_command :
-       {add_new_command, add_view_command, add_compile_command, add_check_command, add_render_command, add_eval_command,
-        add_verify_command, add_bench_command, add_nodes_command, add_schema_command}) {
+  for (const auto add_command : {add_new_command, add_view_command, add_compile_command, add_transpile_command,
+                                 add_check_command, add_render_command, add_eval_command, add_verify_command,
+                                 add_bench_command, add_nodes_command, add_schema_command, add_completion_command}) {
     add_command(command_line);
   }
   const Exit status = command_line.run(count, arguments);

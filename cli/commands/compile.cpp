@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/commands/commands.hpp"
+#include "cli/support/depfile.hpp"
 #include "cli/support/diff.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/graph_options.hpp"
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 struct CompileArguments {
   std::vector<std::string> graphs;
   std::string folder = ".";
+  std::string depfile;
   CompileOptions options;
   bool explain = false;
   bool check = false;
@@ -153,6 +155,7 @@ Exit deliver(const Outputs& outputs, const CompileArguments& arguments) {
   fmt::print(stderr, "{}", outputs.notes);
   if (arguments.check) return print_differences(outputs.files);
   write_files(outputs.files, outputs.inputs);
+  if (!arguments.depfile.empty()) write_depfile(arguments.depfile, outputs.inputs);
   return Exit::done;
 }
 
@@ -206,6 +209,8 @@ void add_compile_command(CommandLine& command_line) {
       .one_of(all_targets(Stage::fragment))
       .required();
   command.option("-o,--output", arguments->folder, "The folder to write to").value_name("DIR");
+  command.option("--depfile", arguments->depfile, "Also write a Make rule that lists every file read")
+      .value_name("FILE");
   add_graph_options(command, arguments->options.graph);
   add_stage_option(command, arguments->options.stage);
   command.choice("--lighting", arguments->options.graph.lighting,

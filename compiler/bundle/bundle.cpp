@@ -112,6 +112,45 @@ void describe(auto& fields, Is<Bounds> auto& bounds) {
   fields.required("max", bounds.max);
 }
 
+void describe(auto& fields, Is<Member> auto& member) {
+  fields.required("identifier", member.identifier);
+  fields.required("type", member.type);
+  fields.required("offset", member.offset);
+  fields.optional("count", member.count);
+  fields.optional("array_stride", member.array_stride);
+  fields.optional("matrix_stride", member.matrix_stride);
+  fields.optional("row_major", member.is_row_major);
+}
+
+void describe(auto& fields, Is<Resource> auto& resource) {
+  fields.required("identifier", resource.identifier);
+  fields.required("kind", resource.kind);
+  fields.optional("type", resource.type);
+  fields.required("set", resource.set);
+  fields.required("binding", resource.binding);
+  fields.required("slot", resource.slot);
+  fields.optional("count", resource.count);
+  fields.required("hlsl_register", resource.hlsl_register);
+  fields.optional("gl_names", resource.gl_names);
+  fields.optional("size", resource.size);
+  fields.optional("members", resource.members);
+}
+
+void describe(auto& fields, Is<Varying> auto& varying) {
+  fields.required("stage", varying.stage);
+  fields.required("identifier", varying.identifier);
+  fields.required("type", varying.type);
+  fields.required("location", varying.location);
+  fields.optional("count", varying.count);
+}
+
+void describe(auto& fields, Is<Reflection> auto& reflection) {
+  fields.required("resources", reflection.resources);
+  fields.required("inputs", reflection.inputs);
+  fields.required("outputs", reflection.outputs);
+  fields.optional("work_group", reflection.work_group);
+}
+
 void describe(auto& fields, Is<Manifest> auto& manifest) {
   fields.required("name", manifest.name);
   fields.required("program", manifest.program);
@@ -125,10 +164,11 @@ void describe(auto& fields, Is<Manifest> auto& manifest) {
   fields.optional("image", manifest.image);
   fields.optional("bounds", manifest.bounds);
   fields.optional("animated", manifest.is_animated);
+  fields.optional("reflection", manifest.reflection);
 }
 
 std::vector<std::string> enumerators(Stage /*type*/) { return {"vertex", "fragment", "compute"}; }
-std::vector<std::string> enumerators(Program /*type*/) { return {"picture", "distance", "frame"}; }
+std::vector<std::string> enumerators(Program /*type*/) { return {"picture", "distance", "frame", "shader"}; }
 std::vector<std::string> enumerators(Origin /*type*/) { return {"top_left", "bottom_left"}; }
 
 template <typename T>

@@ -2,7 +2,7 @@
 // its binding where the language can state one. Each function throws if the language cannot express the module.
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 
 #include "compiler/spirv/module.hpp"
@@ -18,7 +18,8 @@ std::string to_essl(const Spirv& module);
 /// Shader model 5.0.
 std::string to_hlsl(const Spirv& module);
 
-/// MSL 2.0, which reserves the name `main`.
-std::string to_msl(const Spirv& module, const std::string& entry, const std::set<std::string>& filtered = {});
+/// MSL 2.0, which reserves the name `main`. `samplers` has the manifest's, by texture.
+std::string to_msl(const Spirv& module, const std::string& entry,
+                   const std::map<std::string, std::string>& samplers = {});
 
 }  // namespace raygraph

@@ -68,6 +68,8 @@ std::string glsl_preamble(Stage stage) {
   return version + "#extension GL_EXT_control_flow_attributes : require\n";
 }
 
+void start_glslang() { shared_compiler(); }
+
 std::future<void> warm_up_front_end(Stage stage) {
   return std::async([stage] { glsl_to_spirv("", glsl_preamble(stage) + "void main() {}\n", stage); });
 }
@@ -103,7 +105,7 @@ Spirv full_screen_triangle() {
 
 Problems validate_glsl(std::string_view file, std::string_view text, Stage stage) {
   // shaderc would apply the rules of SPIR-V, which has no ESSL 3.00; it is needed only to have glslang initialised.
-  shared_compiler();
+  start_glslang();
   glslang::TShader shader(by_stage(stage, EShLangVertex, EShLangFragment, EShLangCompute));
   const char* const start = text.data();
   const auto length = static_cast<int>(text.size());

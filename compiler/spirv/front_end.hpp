@@ -19,6 +19,9 @@ struct SpirvResult {
 /// The `#version` and `#extension` lines that GLSL for `glsl_to_spirv` starts with.
 std::string glsl_preamble(Stage stage);
 
+/// Must precede any direct use of glslang.
+void start_glslang();
+
 /// Has glslang build its table of built-ins on another thread, which takes as long as compiling a mid-sized scene.
 std::future<void> warm_up_front_end(Stage stage);
 

@@ -6,28 +6,27 @@
 namespace raygraph {
 namespace {
 
-/// Xcode links all of a project's shaders into one library, so an entry point is named after its bundle and stage.
-std::string entry_name(const StageCode& code) {
-  std::string name = "raygraph_";
-  for (const char c : code.manifest.name + '_') {
-    const char spelt = is_identifier_character(c) ? c : '_';
-    if (spelt != '_' || name.back() != '_') name += spelt;
-  }
-  return name + std::string(by_stage(code.stage, "vertex", "fragment", "compute"));
-}
-
 ShaderFile write_msl(const StageCode& code) {
-  const std::string entry = entry_name(code);
-  std::set<std::string> filtered;
+  const std::string entry = metal_entry_name(code.manifest.name, code.stage);
+  std::map<std::string, std::string> samplers;
   for (const Texture& texture : code.manifest.textures) {
-    if (!texture.sampler.empty()) filtered.insert(texture.identifier);
+    samplers[texture.identifier] = texture.sampler;
   }
   return {
-      source_file(code, to_msl(code.module, entry, filtered), "Metal 2.0", {"buffer {}", "texture {}", "texture {}"}),
+      source_file(code, to_msl(code.module, entry, samplers), "Metal 2.0", {"buffer {}", "texture {}", "texture {}"}),
       entry};
 }
 
 }  // namespace
+
+std::string metal_entry_name(const std::string& bundle, Stage stage) {
+  std::string name = "raygraph_";
+  for (const char c : bundle + '_') {
+    const char spelt = is_identifier_character(c) ? c : '_';
+    if (spelt != '_' || name.back() != '_') name += spelt;
+  }
+  return name + std::string(by_stage(stage, "vertex", "fragment", "compute"));
+}
 
 const Target msl_target{
     .name = "msl",

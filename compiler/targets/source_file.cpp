@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/spirv/text.hpp"
+#include "raygraph/sampler.hpp"
 
 namespace raygraph {
 namespace {
@@ -21,12 +22,20 @@ std::string meaning(const Uniform& uniform, const Manifest& manifest) {
   return uniform.role == "frame" ? "the frame's number" : "the host's " + uniform.role;
 }
 
+std::string meaning(const Sampler& sampler) {
+  const char* const blend = sampler.filter == Sampler::Filter::mipmap ? "mipmap" : "linear";
+  return fmt::format("a {} filter that {}", sampler.filter == Sampler::Filter::nearest ? "nearest" : blend,
+                     sampler.repeats ? "repeats" : "clamps");
+}
+
 std::string meaning(const Texture& texture) {
   if (texture.is_image()) {
     const std::string slices =
         texture.is_3d() ? fmt::format("a 3D texture of the {} tiles of ", fmt::join(texture.tiles, " x ")) : "";
-    return fmt::format("{}the image {}, with its top row first, {} and no sRGB decoding", slices, texture.file,
-                       texture.sampler.empty() ? "no filter" : "a linear filter that repeats");
+    const Sampler sampler = Sampler::named(texture.sampler);
+    return fmt::format("{}the image {}, with its {} row first, {} and no sRGB decoding", slices,
+                       texture.file.empty() ? "that the host supplies" : texture.file,
+                       sampler.is_flipped ? "bottom" : "top", texture.sampler.empty() ? "no filter" : meaning(sampler));
   }
   if (texture.file.empty()) return "an unfiltered RGBA32F texture of the output's size";
   return fmt::format("an unfiltered RGBA32F texture of {} x {} texels from {}", texture.width, texture.height,

@@ -48,6 +48,9 @@ extern const Target shadertoy_target;
 
 std::vector<const Target*> all_targets();
 
+/// Xcode links all of a project's shaders into one library, so an entry point is named after its bundle and stage.
+std::string metal_entry_name(const std::string& bundle, Stage stage);
+
 /// Adds the targets' files for a compiled stage to the bundle, and lists them in its manifest.
 void add_targets(Bundle& bundle, const std::vector<const Target*>& targets, const Spirv& module, Stage stage,
                  const Comments& comments);

@@ -21,6 +21,7 @@ enum class Program {
   /// A picture to accumulate, seen from the camera in the uniforms: linear colour, and in alpha the distance along the
   /// ray to the surface. With `camera_query` set, the first five texels of a row hold the graph's own camera instead.
   frame,
+  shader,  ///< Hand-written, and transpiled: `Manifest::reflection` says how to bind it.
 };
 
 /// The corner of the upright picture at which row 0 of the render target or output image starts.
@@ -100,6 +101,49 @@ struct Bounds {
   std::array<float, 3> max{};
 };
 
+/// A scalar, vector or matrix in a block, or an array of them. Its place is the same on every target.
+struct Member {
+  std::string identifier;  ///< A path, such as `lights[1].color`.
+  std::string type;        ///< As GLSL spells it. A `bool` is a `uint`.
+  std::uint32_t offset = 0;
+  std::optional<std::uint32_t> count;  ///< An array's length: 0 if the buffer's size decides it.
+  std::optional<std::uint32_t> array_stride;
+  std::optional<std::uint32_t> matrix_stride;
+  std::optional<bool> is_row_major;
+};
+
+/// What a hand-written shader has the host bind.
+struct Resource {
+  std::string identifier;
+  /// `uniform_block`, `push_constants`, `buffer`, `sampled_texture`, `texture`, `sampler` or `image`.
+  std::string kind;
+  std::string type;  ///< Of a texture or image, such as `sampler2D`.
+  int set = 0;       ///< Vulkan's.
+  int binding = 0;   ///< Vulkan's.
+  int slot = 0;      ///< The register, index or unit on the other targets.
+  std::optional<std::uint32_t> count;
+  std::optional<std::uint32_t> size;  ///< Of a block, in bytes.
+  std::vector<Member> members;
+  std::string hlsl_register;
+  std::vector<std::string> gl_names;  ///< What to look up in OpenGL. A texture has one for each sampler that reads it.
+};
+
+/// An input or output of a hand-written stage.
+struct Varying {
+  Stage stage = Stage::fragment;
+  std::string identifier;
+  std::string type;
+  int location = 0;
+  std::optional<std::uint32_t> count;
+};
+
+struct Reflection {
+  std::vector<Resource> resources;
+  std::vector<Varying> inputs;
+  std::vector<Varying> outputs;
+  std::vector<std::uint32_t> work_group;  ///< For a compute stage.
+};
+
 /// Bindings are those of Vulkan's set 0. GLSL 3.3 and ESSL cannot state them: there, bind by name.
 /// Every program writes an alpha above 0, or 0 where the driver cut its loops short.
 struct Manifest {
@@ -115,6 +159,7 @@ struct Manifest {
   std::optional<OutputImage> image;  ///< For the compute stage.
   std::optional<Bounds> bounds;      ///< Of the surface, over all times and parameter values. None if it is endless.
   std::optional<bool> is_animated;   ///< For a frame program: whether the time can change its picture.
+  std::optional<Reflection> reflection;  ///< For a hand-written shader.
 };
 
 struct Bundle {

@@ -144,6 +144,8 @@ std::vector<Port> ports(Reflector& reflector, const Unit& unit, bool outputs) {
     // HLSL's are paths, such as `@entryPointOutput.uv`.
     std::string& name = port.varying.identifier;
     if (name.starts_with("@entryPointOutput")) name = "out" + name.substr(std::string_view("@entryPointOutput").size());
+    // OpenGL matches varyings by name, and HLSL's stages agree only on semantics.
+    if (!semantic.empty() && outputs == (unit.stage == Stage::vertex)) name = "v_" + semantic;
     std::ranges::replace_if(name, std::not_fn(is_identifier_character), '_');
   }
   // By name, so that stages that declare the same varyings agree also if they are transpiled apart.

@@ -180,8 +180,8 @@ class Parser : public glslang::TShader::Includer {
       const bool is_block = symbol.getBasicType() == glslang::EbtBlock;
       const std::string name(symbol.getName());
       const std::string block(is_block ? symbol.getType().getTypeName() : "");
-      if (qualifier.isUniformOrBuffer() && (!qualifier.hasBinding() || block == loose_block) &&
-          !qualifier.isPushConstant()) {
+      const bool is_loose = unit.language == Language::glsl && block == loose_block;
+      if (qualifier.isUniformOrBuffer() && (!qualifier.hasBinding() || is_loose) && !qualifier.isPushConstant()) {
         unit.unbound.insert(
             is_block && (unit.language == Language::glsl || glslang::IsAnonymous(symbol.getName()) || name.empty())
                 ? block

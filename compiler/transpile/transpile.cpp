@@ -177,9 +177,6 @@ class Writer {
     }
     unit.module = with_rows_reversed(unit.module, reflection_.resources[block], variable);
     unit.resources[variable] = block;
-    result_.notes.push_back(
-        fmt::format("{}: note: {} counts rows from the other end, so set {} in {} to the target's size", unit.file,
-                    target.name, resolution_member, loose_block));
   }
 
   /// The index of the block of loose uniforms, once it ends with the target's size.
@@ -193,6 +190,9 @@ class Writer {
     }
     Resource& block = resources[index];
     if (std::exchange(has_resolution_, true)) return index;
+    result_.notes.push_back(
+        fmt::format("{}: note: set {} in {} to the target's size, so that gl_FragCoord keeps its origin",
+                    units_.back().file, resolution_member, loose_block));
     block.members.push_back({resolution_member, "vec2", block.size.value_or(0)});
     block.size = block.members.back().offset + 16;
     return index;

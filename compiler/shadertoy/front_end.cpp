@@ -36,6 +36,7 @@ vec3 iChannelResolution[4] = vec3[4](rg_uniforms.channel_resolution0, rg_uniform
 )";
 
 constexpr std::string_view call = R"(
+  pixel.y += rg_uniforms.spare_rows;
   rg_frag_coord = vec4(pixel, 0.5, 1.0);
   vec4 rg_color;
   mainImage(rg_color, pixel);
@@ -51,7 +52,7 @@ constexpr std::string_view macros = R"(
 #define rg_version 300
 )";
 
-constexpr std::array<std::pair<std::string_view, int>, 11> uniforms = {{{"frame", 1},
+constexpr std::array<std::pair<std::string_view, int>, 12> uniforms = {{{"frame", 1},
                                                                         {"mouse", 4},
                                                                         {"date", 4},
                                                                         {"channel_time", 4},
@@ -61,7 +62,8 @@ constexpr std::array<std::pair<std::string_view, int>, 11> uniforms = {{{"frame"
                                                                         {"frame_rate", 1},
                                                                         {"channel_resolution2", 3},
                                                                         {"sample_rate", 1},
-                                                                        {"channel_resolution3", 3}}};
+                                                                        {"channel_resolution3", 3},
+                                                                        {"spare_rows", 1}}};
 
 std::optional<std::string> read(const GraphOptions& reader, const std::string& path, Problems& problems) {
   std::optional<std::string> bytes = reader.read_file ? reader.read_file(path) : std::nullopt;

@@ -141,7 +141,9 @@ void Renderer::set_data(const Bundle& bundle) {
 
 double Renderer::run(Size size, const Inputs& inputs, bool timed) {
   require_fit(size, device_);
-  const std::vector<float> uniforms = pack_uniforms(manifest_, size, inputs);
+  const int spare = spare_rows(manifest_, origin_, size);
+  const std::vector<float> uniforms = pack_uniforms(manifest_, size, inputs, spare);
+  size.height += spare;
   for (const Texture& sheet : manifest_.textures) {
     if (sheet.tiles_parameter.empty()) continue;
     const Parameter& parameter = find_parameter(manifest_, sheet.tiles_parameter);
@@ -188,8 +190,11 @@ double Renderer::time_frame(Size size, const Inputs& inputs) { return run_pictur
 
 Picture Renderer::last_picture() {
   if (last_size_.area() == 0) throw std::logic_error("no picture has been drawn");
-  Picture picture{last_size_, std::vector<std::uint8_t>(last_size_.area() * Picture::channels)};
+  const Size drawn{last_size_.width, last_size_.height + spare_rows(manifest_, origin_, last_size_)};
+  Picture picture{last_size_, std::vector<std::uint8_t>(drawn.area() * Picture::channels)};
   pipeline_->read(std::as_writable_bytes(std::span(picture.rgba)));
+  const auto kept = static_cast<std::ptrdiff_t>(last_size_.area() * Picture::channels);
+  picture.rgba.erase(picture.rgba.begin(), picture.rgba.end() - kept);
   std::size_t unfinished = 0;
   for (std::size_t alpha = 3; alpha < picture.rgba.size(); alpha += Picture::channels) {
     if (picture.rgba[alpha] == 0) ++unfinished;

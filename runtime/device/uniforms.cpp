@@ -69,6 +69,11 @@ std::vector<float> uniform_value(const Manifest& manifest, const Uniform& unifor
 
 }  // namespace
 
+int spare_rows(const Manifest& manifest, Origin origin, Size size) {
+  if (origin == Origin::bottom_left || manifest.image) return 0;
+  return std::ranges::count(manifest.uniforms, "spare_rows", &Uniform::role) > 0 ? size.height % 2 : 0;
+}
+
 const Parameter& find_parameter(const Manifest& manifest, const std::string& name) {
   const auto found = std::ranges::find(manifest.parameters, name, &Parameter::name);
   if (found == manifest.parameters.end()) {
@@ -93,11 +98,12 @@ std::vector<float> parameter_value(const Parameter& parameter, const Inputs& inp
   return value;
 }
 
-std::vector<float> pack_uniforms(const Manifest& manifest, Size size, const Inputs& inputs) {
+std::vector<float> pack_uniforms(const Manifest& manifest, Size size, const Inputs& inputs, int spare) {
   for (const auto& given : inputs.parameters) find_parameter(manifest, given.first);
   std::vector<float> block(manifest.block_size / sizeof(float));
   for (const Uniform& uniform : manifest.uniforms) {
-    const std::vector<float> value = uniform_value(manifest, uniform, size, inputs);
+    const std::vector<float> value = uniform.role == "spare_rows" ? std::vector{static_cast<float>(spare)}
+                                                                  : uniform_value(manifest, uniform, size, inputs);
     const auto count = static_cast<std::size_t>(uniform.components);
     const std::size_t first = uniform.offset / sizeof(float);
     if (count > value.size() || first + count > block.size()) {

@@ -98,8 +98,9 @@ const float matrix = 9.;
 }
 
 TEST(ShadertoyPicture, CountsDerivativesUpwards) {
-  expect_on_every_target(
-      {.cases = {{"dFdx(p.x * 3.), dFdy(p.y * 5.), fwidth(gl_FragCoord.y)", {3, 5, 1}}}, .variants = 4});
+  expect_on_every_target({.cases = {{"dFdx(p.x * 3.), dFdy(p.y * 5.), fwidth(gl_FragCoord.y)", {3, 5, 1}},
+                                    {"dFdy(p.y * p.y) * 10., p.y * 10., 0", {20, 5, 0}}},
+                          .variants = 4});
 }
 
 TEST(ShadertoyPicture, SamplesAsEachChannelIsSet) {
@@ -152,7 +153,7 @@ TEST_F(ShadertoyCommands, NameTheCauseOfAnError) {
       {"render -o o.png toy.glsl", 1, "reads iChannel2, which has no image; give it one with --channel 2=FILE"},
       {"verify toy.glsl", 1, "reads iChannel2"},
       {"bench toy.glsl --common common.glsl", 1, "deep/bad.glsl:3"},
-      {"verify toy.glsl --common lost.glsl", 1, "lost.glsl:2: error: cannot find the include \"lost/file\""},
+      {"verify toy.glsl --common lost.glsl", 1, "lost.glsl:2:1: error: cannot find the include \"lost/file\""},
       {"verify toy.glsl --common none.glsl", 1, "none.glsl: error: cannot read"},
       {"verify toy.glsl --channel 2=toy.glsl", 1, "iChannel2 takes a PNG or JPEG"},
       {"verify toy.glsl --channel 4=a.png", 2, "from 0 to 3"},

@@ -193,6 +193,17 @@ class Window(unittest.TestCase):
         file.write_text("void mainImage(out vec4 color, in vec2 pixel) { color = vec4(0, 1, 0, 1); }")
         self.see(green, 10000)
 
+    def test_shadertoy_mouse_and_common_file(self):
+        file, common = self.file.with_name("toy.glsl"), self.file.with_name("common.glsl")
+        common.write_text("#define DOT vec4(1, 0, 0, 1)")
+        file.write_text("void mainImage(out vec4 c, vec2 p) { c = distance(p, iMouse.xy) < 20. ? DOT : vec4(.3); }")
+        self.desktop.start(PROGRAM, file.name, "--common", common.name, *SIZE)
+        wait_for("the picture", lambda: self.desktop.find(red, (0, 440, 40, 480)))
+        self.desktop.do("mousemove", 100, 100, "sleep", 0.2, "mousedown", 1, "sleep", 0.2, "mousemove", 300, 150,
+                        "sleep", 0.2, "mouseup", 1)
+        common.write_text("#define DOT vec4(0, 1, 0, 1)")
+        wait_for("the dot at the mouse", lambda: len(self.desktop.find(green, (275, 125, 325, 175))) > 120)
+
     def test_manifest(self):
         self.file.write_text(scene())
         subprocess.run([PROGRAM, "compile", self.file, "-t", "spirv", "-o", self.file.parent], check=True,

@@ -148,6 +148,12 @@ std::vector<Port> ports(Reflector& reflector, const Unit& unit, bool outputs) {
     if (!semantic.empty() && outputs == (unit.stage == Stage::vertex)) name = "v_" + semantic;
     std::ranges::replace_if(name, std::not_fn(is_identifier_character), '_');
   }
+  if (outputs != (unit.stage == Stage::vertex)) {
+    // Attributes and colours go in the order declared, as drivers number them.
+    std::ranges::stable_sort(
+        found, {}, [&unit](const Port& port) { return std::ranges::find(unit.declared, port.varying.identifier); });
+    return found;
+  }
   // By name, so that stages that declare the same varyings agree also if they are transpiled apart.
   std::ranges::stable_sort(found, {}, [](const Port& port) { return port.varying.identifier; });
   return found;

@@ -63,7 +63,11 @@ class Parser : public glslang::TShader::Includer {
       shader.setEnvInputVulkanRulesRelaxed();
       shader.setGlobalUniformBlockName(loose_block.c_str());
     }
-    const bool parsed = shader.parse(GetDefaultResources(), 100, false, rules(unit.language), *this);
+    const bool is_direct3d9 = is_hlsl && (source_.text.find("tex2D(") != std::string::npos ||
+                                          source_.text.find("texCUBE(") != std::string::npos);
+    const EShMessages dialect = is_direct3d9 ? EShMsgHlslDX9Compatible : EShMsgDefault;
+    const bool parsed = shader.parse(GetDefaultResources(), 100, false,
+                                     static_cast<EShMessages>(rules(unit.language) | dialect), *this);
     report(shader.getInfoLog(), parsed);
     return parsed;
   }
@@ -180,6 +184,12 @@ class Parser : public glslang::TShader::Includer {
       const bool is_block = symbol.getBasicType() == glslang::EbtBlock;
       const std::string name(symbol.getName());
       const std::string block(is_block ? symbol.getType().getTypeName() : "");
+      unit.declared.push_back(name);
+      if (unit.language == Language::glsl && symbol.getType().isStruct() && symbol.getType().containsOpaque()) {
+        throw Refusal(
+            unit.file,
+            fmt::format("the uniform \"{}\" is a struct with a sampler; make the sampler a uniform of its own", name));
+      }
       const bool is_loose = unit.language == Language::glsl && block == loose_block;
       if (qualifier.isUniformOrBuffer() && (!qualifier.hasBinding() || is_loose) && !qualifier.isPushConstant()) {
         unit.unbound.insert(

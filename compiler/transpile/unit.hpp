@@ -22,6 +22,7 @@ struct Unit {
   Spirv module;  ///< Has one entry point, `main`.
   bool is_opengl_style = false;
   bool counts_rows_from_top = false;               ///< It says `origin_upper_left`.
+  std::vector<std::string> declared;               ///< The globals, in the order of the source.
   std::set<std::string> unbound;                   ///< The resources that state no binding.
   std::map<std::string, std::string> semantics;    ///< HLSL's, by the name of the input or output.
   std::map<std::uint32_t, std::size_t> resources;  ///< Indices into the reflection's, by variable.

@@ -100,6 +100,19 @@ TEST_F(Transpile, RefusesByNameWhatATargetLacks) {
   EXPECT_THAT(err, HasSubstr("not valid SPIR-V"));
 }
 
+TEST_F(Transpile, NumbersColoursInTheOrderDeclared) {
+  write("a.frag", "#version 330\nout vec4 colour, bright; void main() { bright = vec4(2.0); colour = vec4(1.0); }");
+  ASSERT_EQ(run("transpile a.frag" + all), 0) << err;
+  EXPECT_THAT(read("out/a.frag"), HasSubstr("layout(location = 0) out vec4 colour;"));
+}
+
+TEST_F(Transpile, RefusesASamplerInAStruct) {
+  write("a.frag",
+        "struct M { sampler2D map; }; uniform M skin; void main() { gl_FragColor = texture2D(skin.map, vec2(0.0)); }");
+  EXPECT_EQ(run("transpile a.frag -t spirv -o out"), 1);
+  EXPECT_THAT(err, HasSubstr("\"skin\" is a struct with a sampler"));
+}
+
 TEST_F(Transpile, LosesNoFile) {
   write("a.frag", plain);
   write("other/a.frag", plain);

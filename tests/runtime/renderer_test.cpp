@@ -188,7 +188,7 @@ TEST(Devices, RefuseABundleThatContradictsItself) {
   expect_refusal([](Bundle& bundle) { bundle.files["data.bin"].pop_back(); }, "does not hold 2x1 texels");
   expect_refusal([](Bundle& bundle) { bundle.manifest.block_size = 0; }, "cannot have 0 bytes");
   expect_refusal([](Bundle& bundle) { bundle.manifest.uniforms.back().offset = 40; }, "tint does not fit");
-  expect_refusal([](Bundle& bundle) { bundle.manifest.uniforms.back().role = "mouse"; }, "unknown role");
+  expect_refusal([](Bundle& bundle) { bundle.manifest.uniforms.back().role = "joystick"; }, "unknown role");
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ std::vector<std::string> variant_names(std::string_view text);
 /// Compiles a graph. `file` labels the problems, and its stem names the bundle's files: `STEM.VARIANT` for a variant.
 CompileResult compile_graph(std::string_view file, std::string_view text, const CompileOptions& options);
 
-/// Compiles GLSL that defines Shadertoy's `mainImage` into a picture program. `options.graph` does not apply.
+/// Compiles GLSL that defines Shadertoy's `mainImage` into a picture program. `shadertoy.hpp` has further options.
 CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options);
 
 /// Compiles the text of a bundle's `hlsl` target back to SPIR-V, to run HLSL where there is no Direct3D. The result

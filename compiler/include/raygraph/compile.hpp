@@ -23,7 +23,7 @@ struct CompileOptions {
 struct CompileResult {
   std::optional<Bundle> bundle;  ///< None if there are problems.
   Problems problems;
-  std::string explanation;  ///< What the planner chose, for people.
+  std::string explanation;         ///< What the planner chose, for people.
   std::vector<std::string> notes;  ///< What engine targets leave out of the graph.
 };
 

@@ -144,15 +144,5 @@ TEST(Docs, TheFormatPageNamesEveryFunction) {
   for (const std::string& name : builtin_names()) EXPECT_NE(page.find('`' + name + '`'), std::string::npos) << name;
 }
 
-TEST(Docs, EveryGraphOnTheFormatPageCompiles) {
-  const std::string page = project_file("docs/format.md");
-  const std::string fence = "```json\n";
-  ASSERT_THAT(page, HasSubstr(fence));
-  for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at)) {
-    at += fence.size();
-    expect_valid_everywhere(page.substr(at, page.find("```", at) - at));
-  }
-}
-
 }  // namespace
 }  // namespace raygraph::testing

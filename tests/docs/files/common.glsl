@@ -1,0 +1,1 @@
+vec2 to_uv(vec2 pixel) { return (pixel + iMouse.xy) / iResolution.xy; }

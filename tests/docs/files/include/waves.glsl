@@ -1,0 +1,1 @@
+float wave(float x) { return sin(float(WAVES) * x); }

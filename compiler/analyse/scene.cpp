@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "compiler/check/step_budget.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -106,7 +108,6 @@ class SceneAnalyser {
   }
 
   void read_march(const Node& node, double fineness) {
-    constexpr double usual_steps = 512;
     constexpr double most_steps = 8192;
     const Value eye = scene_.camera.position;
     Value far_side = (length(eye - centre_) + radius_) * 10;

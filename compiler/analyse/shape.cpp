@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "compiler/values/enclose.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -159,6 +160,8 @@ Value Shapes::surface_field(const Node& material, const SurfaceField& field) con
 }
 
 double Shapes::unshared_size(const Node& node) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return unshared_size(node); });
   if (const auto known = unshared_sizes_.find(&node); known != unshared_sizes_.end()) return known->second;
   double size = 0;
   for (const std::vector<const Node*>& linked : node.links) {
@@ -168,6 +171,8 @@ double Shapes::unshared_size(const Node& node) {
 }
 
 std::optional<Placed> Shapes::analyse(const Node& node, const Placement& to_world) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return analyse(node, to_world); });
   const bool holds_world = unshared_size(node) > 0;
   if (const auto known = analysed_.find(&node); known != analysed_.end() && !holds_world) return known->second;
   std::optional<Placed>& result = analysed_[&node] = std::nullopt;

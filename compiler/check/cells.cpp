@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compiler/values/stack.hpp"
+
 namespace raygraph {
 
 bool has_cell(const NodeType& type) { return type.role == Role::modifier && type.assigns("cell"); }
@@ -22,6 +24,8 @@ void CellUses::note(Value value, const Node& node, const std::string& input, std
 }
 
 const std::vector<const CellUses::Use*>& CellUses::open_uses(const Node& node) {
+  const StackLevel level;
+  if (level.is_last()) return *on_fresh_stack([&] { return &open_uses(node); });
   if (const auto known = open_.find(&node); known != open_.end()) return known->second;
   std::vector<const Use*> open;
   ValueSet seen;

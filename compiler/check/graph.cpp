@@ -4,6 +4,7 @@
 
 #include "compiler/check/node_reader.hpp"
 #include "compiler/check/parameters.hpp"
+#include "compiler/check/step_budget.hpp"
 #include "compiler/check/variants.hpp"
 
 namespace raygraph {
@@ -68,6 +69,13 @@ std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& opt
   const Library library({.path = std::string(reading.file), .text = std::string(text), .root = std::move(*root)},
                         options, reporter);
   const SourceFile& file = library.main_file();
+  if (library.size() > most_expanded_nodes) {
+    reporter.add(file.root.offset, {}, {},
+                 fmt::format("the graph has over {} nodes, with its subgraphs expanded; name a shape and share it, or "
+                             "repeat it",
+                             most_expanded_nodes));
+    return nullptr;
+  }
 
   auto graph = std::make_unique<Graph>();
   for (const char* part : {"frame.world_x", "frame.world_y", "frame.world_z", "frame.world_origin"}) {
@@ -85,6 +93,7 @@ std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& opt
     reporter.add(file.root.offset, {}, {}, "the graph has no \"scene\"");
   }
   if (reading.is_only_checked) reader.read_unused_subgraphs(file);
+  if (reporter.empty() && graph->scene != nullptr) check_step_budget(*graph->scene, reporter);
   return reporter.empty() ? std::move(graph) : nullptr;
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "compiler/bundle/image.hpp"
+#include "raygraph/limits.hpp"
 
 namespace raygraph {
 namespace {
@@ -53,6 +54,7 @@ ImageResult add_image(const std::string& path, const Parameter* parameter, const
     return {.problem = fmt::format("{} is one too many; a graph can use {}", what, most_images)};
   std::optional<std::string> bytes = options.read_file ? options.read_file(path) : std::nullopt;
   if (!bytes) return {.problem = "cannot read " + what};
+  if (bytes->size() > max_file_bytes) return {.problem = fmt::format("{} {}", what, file_too_large)};
   if (!read_image_header(*bytes)) {
     return {.problem = fmt::format("{} is not a PNG or JPEG file of at most {} pixels a side", what, max_image_side)};
   }

@@ -5,6 +5,8 @@
 #include <filesystem>
 
 #include "compiler/check/parameters.hpp"
+#include "compiler/read/number.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -14,6 +16,7 @@ std::optional<double> read_limit(const Json& input, const std::string& key, cons
   const Json* limit = input.find(key);
   if (limit == nullptr) return std::nullopt;
   if (limit->is(Json::Kind::number)) return limit->number;
+  if (const std::optional<double> quoted = parse_number(limit->text)) return quoted;
   reporter.add(limit->offset, owner, input.key, fmt::format("{} must be a number, not {}", key, limit->describe()));
   return std::nullopt;
 }
@@ -62,6 +65,13 @@ Library::Library(SourceFile main, const GraphOptions& options, Reporter& reporte
     : options_(options), reporter_(reporter) {
   read_file(files_.emplace_back(std::move(main)));
   for (Subgraph& subgraph : subgraphs_) measure(subgraph);
+  const Json& root = main_file().root;
+  Subgraph whole = {&main_file(), &root};
+  if (const Json* scene = root.find("scene")) count_nodes(*scene, whole);
+  if (const Json* nodes = root.find("nodes")) {
+    for (const Json& node : nodes->items) count_nodes(node, whole);
+  }
+  size_ = whole.size;
 }
 
 void Library::read_file(SourceFile& file) {
@@ -139,6 +149,8 @@ Subgraph* Library::declare(const Json& json, const SourceFile& file) {
 
 // Counting before anything is expanded refuses a graph that doubles at each level in no time.
 void Library::measure(Subgraph& subgraph) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return measure(subgraph); });
   if (subgraph.state != Subgraph::unmeasured) return;
   subgraph.state = Subgraph::measuring;
   open_subgraphs_.push_back(subgraph.type.name);
@@ -153,26 +165,29 @@ void Library::measure(Subgraph& subgraph) {
   if (subgraph.state == Subgraph::measuring) subgraph.state = Subgraph::usable;
 }
 
-void Library::count_nodes(const Json& json, Subgraph& subgraph) {
-  // What lies deeper is refused when it is read.
-  if (depth_ > 2 * max_node_depth) return;
-  ++depth_;
-  if (const Json* type = json.find("type")) {
-    Subgraph* used = find_subgraph(*subgraph.file, type->text, &subgraph).value_or(nullptr);
-    if (used != nullptr && used->state == Subgraph::measuring) {
-      reporter_.add(type->offset, subgraph.type.name, {},
-                    "this closes a cycle of subgraphs: " + list_cycle(open_subgraphs_, used->type.name));
-      subgraph.state = Subgraph::circular;
-    } else if (used != nullptr) {
-      measure(*used);
-      subgraph.size += used->size;
+void Library::count_nodes(const Json& root, Subgraph& subgraph) {
+  for (std::vector<const Json*> waiting = {&root}; !waiting.empty();) {
+    const Json& json = *waiting.back();
+    waiting.pop_back();
+    if (const Json* type = json.find("type")) count_node(*type, subgraph);
+    for (auto item = json.items.rbegin(); item != json.items.rend(); ++item) {
+      if (!item->items.empty() && !is_note(*item)) waiting.push_back(&*item);
     }
-    subgraph.size = std::min(subgraph.size, most_expanded_nodes) + 1;
   }
-  for (const Json& item : json.items) {
-    if (!is_note(item)) count_nodes(item, subgraph);
+}
+
+void Library::count_node(const Json& type, Subgraph& subgraph) {
+  Subgraph* used = find_subgraph(*subgraph.file, type.text, &subgraph).value_or(nullptr);
+  if (used != nullptr && used->state == Subgraph::measuring) {
+    reporter_.add(type.offset, subgraph.type.name, {},
+                  "this closes a cycle of subgraphs: " + list_cycle(open_subgraphs_, used->type.name));
+    subgraph.state = Subgraph::circular;
+  } else if (used != nullptr) {
+    // What lies deeper is refused when it is read.
+    if (open_subgraphs_.size() <= max_node_depth) measure(*used);
+    subgraph.size += used->size;
   }
-  --depth_;
+  subgraph.size = std::min(subgraph.size, most_expanded_nodes) + 1;
 }
 
 }  // namespace raygraph

@@ -35,6 +35,8 @@ class Library {
   Library(SourceFile main, const GraphOptions& options, Reporter& reporter);
 
   [[nodiscard]] const SourceFile& main_file() const { return files_.front(); }
+  /// How many nodes the main file expands to. Counting stops just past `most_expanded_nodes`.
+  [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   void read_file(SourceFile& file);
@@ -42,7 +44,8 @@ class Library {
   const SourceFile* import(const Json& name, const SourceFile& from);
   Subgraph* declare(const Json& json, const SourceFile& file);
   void measure(Subgraph& subgraph);
-  void count_nodes(const Json& json, Subgraph& subgraph);
+  void count_nodes(const Json& root, Subgraph& subgraph);
+  void count_node(const Json& type, Subgraph& subgraph);
 
   const GraphOptions& options_;
   Reporter& reporter_;
@@ -51,7 +54,7 @@ class Library {
   std::map<std::string, const SourceFile*> imported_;
   std::vector<std::string> open_files_;      ///< Outermost first.
   std::vector<std::string> open_subgraphs_;  ///< Likewise.
-  int depth_ = 0;
+  std::size_t size_ = 0;
 };
 
 }  // namespace raygraph

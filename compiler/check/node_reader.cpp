@@ -5,6 +5,7 @@
 #include "compiler/check/parameters.hpp"
 #include "compiler/check/sheets.hpp"
 #include "compiler/values/maths.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -185,6 +186,8 @@ const Node* NodeReader::read_node(const Json& json, Node& node, Names* names, st
 
 // Settings come with their type; a node names its own.
 const Node* NodeReader::read_typed(const Json& json, Node& node, Names* names, std::string_view product) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return read_typed(json, node, names, product); });
   const Json* name = json.find("type");
   if (node.type == nullptr && (name == nullptr || !name->is(Json::Kind::string))) {
     const auto misspelt = std::ranges::find_if(

@@ -121,6 +121,7 @@ class NodeReader {
   std::size_t expanded_ = 0;
   /// By a GLSL node's offset and signature, so that the uses of a subgraph share one function. Null after a problem.
   std::unordered_map<std::string, const NodeType*> custom_types_;
+  ValueSet within_floats_;  ///< Values that hold no constant too large for a float.
   int depth_ = 0;
   bool is_too_deep_ = false;
 };

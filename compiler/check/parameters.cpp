@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/bundle/image.hpp"
+#include "compiler/read/number.hpp"
 
 namespace raygraph {
 namespace {
@@ -15,8 +16,9 @@ std::vector<float> numbers_of(const Json& json) {
   if (json.is(Json::Kind::array)) {
     std::vector<float> all;
     for (const Json& item : json.items) {
+      if (item.is(Json::Kind::array)) return {};
       const std::vector<float> one = numbers_of(item);
-      if (one.size() != 1 || item.is(Json::Kind::array)) return {};
+      if (one.size() != 1) return {};
       all.push_back(one[0]);
     }
     return all;
@@ -24,9 +26,9 @@ std::vector<float> numbers_of(const Json& json) {
   double number = json.number;
   if (json.is(Json::Kind::string)) {
     if (const auto color = parse_color(json.text)) return {color->begin(), color->end()};
-    const char* end = json.text.data() + json.text.size();
-    const auto [stop, error] = std::from_chars(json.text.data(), end, number);
-    if (error != std::errc() || stop != end) return {};
+    const std::optional<double> quoted = parse_number(json.text);
+    if (!quoted) return {};
+    number = *quoted;
   } else if (!json.is(Json::Kind::number) && !json.is(Json::Kind::boolean)) {
     return {};
   }

@@ -4,6 +4,7 @@
 
 #include "compiler/check/parameters.hpp"
 #include "compiler/check/source_file.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -22,6 +23,8 @@ std::string in_lower_case(std::string text) {
 
 // Objects merge key by key, a node with a `type` replaces what was there, and null removes it.
 void override_member(Json& object, const Json& change) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return override_member(object, change); });
   auto member = std::ranges::find(object.items, change.key, &Json::key);
   if (change.is(Json::Kind::null)) {
     if (member != object.items.end()) object.items.erase(member);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "compiler/values/stack.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -84,6 +86,8 @@ std::vector<std::string> Module::context(const Function& function, bool with_typ
 }
 
 const std::string& Module::require(const Function& function) {
+  const StackLevel level;
+  if (level.is_last()) return *on_fresh_stack([&] { return &require(function); });
   if (const auto known = definitions_.find(&function); known != definitions_.end()) return known->second.name;
   std::string name = function.name;
   for (std::size_t number = definitions_.size(); !taken_.insert(name).second; ++number)

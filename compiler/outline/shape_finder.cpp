@@ -4,6 +4,7 @@
 #include "compiler/check/library.hpp"
 #include "compiler/emit/cages.hpp"
 #include "compiler/outline/calculator.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -94,6 +95,8 @@ class Finder final : public ShapeFinder {
   }
 
   void list_uses(const Placed& placed, const Mover* mover) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return list_uses(placed, mover); });
     if (++box_steps_ > most_box_steps) return;
     const Node& node = *placed.shape->node;
     if (const auto place = read_.places.find(&node); place != read_.places.end()) {
@@ -128,6 +131,8 @@ class Finder final : public ShapeFinder {
 
   /// No node if the shape is disabled.
   Hit probe(const Placed& placed, const Numbers& p) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return probe(placed, p); });
     if (++probes_ > most_probes) return {};
     const Shape& shape = *placed.shape;
     const Placement& placement = placed.placement;

@@ -6,6 +6,7 @@
 
 #include "compiler/analyse/scene.hpp"
 #include "compiler/check/library.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -70,6 +71,8 @@ class Soloist {
   }
 
   void show(const Node& node) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return show(node); });
     const auto use = read_.references.uses.find(&node);
     if (use != read_.references.uses.end() && !node.type->is_shape()) return show(*use->second.output);
     switch (node.type->role) {
@@ -149,6 +152,8 @@ class Soloist {
   // What is left of a node that holds the shape: its transform and materials, and whatever moves or copies the
   // shape. Null if it does not hold the shape.
   const Node* keep_way_to_shape(const Node& node) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return keep_way_to_shape(node); });
     if (const auto known = kept_.find(&node); known != kept_.end()) return known->second;
     if (node.type->role == Role::primitive) return nullptr;
     std::vector<const Node*> inside;

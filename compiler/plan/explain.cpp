@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "compiler/values/stack.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -81,6 +83,8 @@ class Explainer {
 
   // Blames the innermost shapes only.
   void obstacles(const Placed& placed, bool needs_bound = true) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return obstacles(placed, needs_bound); });
     const Shape& shape = *placed.shape;
     if (!seen_.insert(&shape).second) return;
     const auto inherits = [&](auto has_it) { return std::ranges::any_of(shape.children, has_it); };

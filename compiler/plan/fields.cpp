@@ -4,6 +4,7 @@
 
 #include "compiler/plan/detail.hpp"
 #include "compiler/plan/split.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -129,6 +130,8 @@ Sample Fields::call(const Function& function, const Query& query, ValueMap<Value
 }
 
 Sample Fields::body(const Shape& shape, const Query& query) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return body(shape, query); });
   if (std::optional<Sample> found = coarse_first(shape, query)) return std::move(*found);
   if (shape.is(Role::modifier)) return modify(shape, query);
   if (shape.is(Role::combiner)) return combine(shape, query);

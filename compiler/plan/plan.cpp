@@ -3,6 +3,7 @@
 #include <set>
 
 #include "compiler/plan/group.hpp"
+#include "compiler/values/stack.hpp"
 
 namespace raygraph {
 namespace {
@@ -69,6 +70,8 @@ class Planner {
 
   /// Splits the outermost hard unions into planes and parts.
   void divide(const Placed& placed) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return divide(placed); });
     const Shape& shape = *placed.shape;
     const bool is_hard =
         shape.is(Role::combiner) && (shape.children.size() == 1 || (is_plain_union(shape) && shape.reach.is(0)));
@@ -114,6 +117,8 @@ class Planner {
   }
 
   bool find_floors(const Placed& placed, Value blend, std::vector<Placed>& floors, std::vector<Bound>& others) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return find_floors(placed, blend, floors, others); });
     const Shape& shape = *placed.shape;
     if (shape.normal) {
       floors.push_back(placed);

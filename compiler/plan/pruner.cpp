@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "compiler/values/stack.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -118,6 +120,8 @@ void Pruner::blend(std::uint32_t index, const Lanes& operand, float sign, Lanes&
 // Prunes one fold, which starts at `begin` in the candidates, and leaves its range at `begin`. Gives where it ends.
 std::size_t Pruner::fold(const Selection& candidates, std::size_t begin, std::uint32_t end, Workspace& workspace,
                          Pruned& pruned) const {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return fold(candidates, begin, end, workspace, pruned); });
   // Every fold is a minimum after a change of sign: of all operands for an intersection, of the first for a cut.
   const Mode mode = tree_.operands[candidates[begin]].mode();
   const float sign = mode == Mode::unite ? 1 : -1;

@@ -1,5 +1,7 @@
 #include "compiler/plan/tree.hpp"
 
+#include "compiler/values/stack.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -10,6 +12,8 @@ class Flattener {
 
   /// Adds the operands of `group`. The first joins as `first` says, if that has a joiner.
   void add_operands(const Placed& group, const Tree::Operand& first, bool starts_fold, int stack) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return add_operands(group, first, starts_fold, stack); });
     const Shape& shape = *group.shape;
     const Value scale = group.placement.least_scale;
     const Tree::Operand own = {.is_outermost = first.is_outermost,
@@ -82,6 +86,8 @@ void mark_cutters(std::vector<Tree::Operand>& operands, std::uint32_t begin) {
 
 // What is one blend away changes a fold directly. What is two away acts only through those, by under 1/64 blend.
 void set_slack(std::vector<Tree::Operand>& operands, std::uint32_t begin, std::uint32_t end, Value outer) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return set_slack(operands, begin, end, outer); });
   std::vector<std::uint32_t> fold;
   for (std::uint32_t index = begin; index < end; index = operands[index].end) fold.push_back(index);
   Value slack = outer;

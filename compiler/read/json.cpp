@@ -7,8 +7,14 @@
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
+#include "compiler/values/stack.hpp"
+#include "raygraph/limits.hpp"
+
 namespace raygraph {
 namespace {
+
+/// A short number takes sixty times its length in memory, so the file's size alone is no limit.
+constexpr std::size_t most_values = 4000000;
 
 // For text that starts no JSON token.
 std::string explain_word(std::string_view rest) {
@@ -123,13 +129,21 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
   bool add(Json json) {
     place(json);
     attach(std::move(json));
-    return true;
+    return count_value();
+  }
+
+  bool count_value() {
+    if (++values_ <= most_values) return true;
+    reporter_.add(start_ + at_, {}, {},
+                  fmt::format("the file holds over {} numbers, strings, lists and objects; use subgraphs or repeat",
+                              most_values));
+    return false;
   }
 
   bool open(Json::Kind kind) {
     place(open_.emplace_back(Json{.kind = kind}));
     // Each inline node is an object inside a list.
-    if (open_.size() <= 2 * max_node_depth + 16) return true;
+    if (open_.size() <= 2 * max_node_depth + 16) return count_value();
     reporter_.add(open_.back().offset, {}, {}, fmt::format("nodes nest more than {} deep", max_node_depth));
     return false;
   }
@@ -160,9 +174,30 @@ class Builder final : public nlohmann::json_sax<nlohmann::json> {
   std::vector<Json> open_;
   std::string key_;
   std::size_t key_offset_ = 0;
+  std::size_t values_ = 0;
 };
 
 }  // namespace
+
+JsonItems::JsonItems(const JsonItems& other) : JsonItems() {
+  if (other.empty()) return;
+  const auto copy = [&] { assign(other.begin(), other.end()); };
+  const StackLevel level;
+  level.is_last() ? on_fresh_stack(copy) : copy();
+}
+
+JsonItems& JsonItems::operator=(const JsonItems& other) { return *this = JsonItems(other); }
+
+JsonItems::~JsonItems() {
+  std::vector<std::vector<Json>> lists;
+  for (std::vector<Json> list = std::move(*this);; lists.pop_back()) {
+    for (Json& item : list) {
+      if (!item.items.empty()) lists.push_back(std::move(item.items));
+    }
+    if (lists.empty()) break;
+    list = std::move(lists.back());
+  }
+}
 
 const Json* Json::find(std::string_view name) const {
   const auto found = std::ranges::find(items, name, &Json::key);
@@ -180,6 +215,10 @@ std::string_view Json::describe() const {
 }
 
 std::optional<Json> parse_json(std::string_view text, Reporter& reporter, std::size_t start) {
+  if (text.size() > max_file_bytes) {
+    reporter.add(start, {}, {}, fmt::format("the file {}", file_too_large));
+    return std::nullopt;
+  }
   Builder builder(text, reporter, start);
   const bool parsed = nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);
   return parsed ? std::optional(std::move(builder.root)) : std::nullopt;
@@ -199,6 +238,8 @@ std::size_t written_offset(std::string_view written, std::size_t index) {
 }
 
 std::string to_json_text(const Json& json) {
+  const StackLevel level;
+  if (level.is_last()) return on_fresh_stack([&] { return to_json_text(json); });
   std::vector<std::string> parts;
   parts.reserve(json.items.size());
   for (const Json& item : json.items) {

@@ -11,6 +11,19 @@
 
 namespace raygraph {
 
+struct Json;
+
+/// A list that is copied and freed with little stack, however deep its items nest.
+struct JsonItems : std::vector<Json> {
+  using vector::vector;
+  JsonItems() = default;
+  JsonItems(const JsonItems& other);
+  JsonItems(JsonItems&&) = default;
+  JsonItems& operator=(const JsonItems& other);
+  JsonItems& operator=(JsonItems&&) = default;
+  ~JsonItems();
+};
+
 struct Json {
   enum class Kind { null, boolean, number, string, array, object };
 
@@ -18,8 +31,8 @@ struct Json {
   std::size_t offset = 0;
   double number = 0;  ///< A boolean is 0 or 1.
   std::string text;
-  std::vector<Json> items;  ///< An array's items or an object's members.
-  std::string key;          ///< If this is a member.
+  JsonItems items;  ///< An array's items or an object's members.
+  std::string key;  ///< If this is a member.
   std::size_t key_offset = 0;
 
   [[nodiscard]] bool is(Kind other) const { return kind == other; }
@@ -32,7 +45,7 @@ struct Json {
 };
 
 /// The deepest nesting of nodes, whether inline or by name.
-constexpr int max_node_depth = 2000;
+constexpr int max_node_depth = 10000;
 
 /// Accepts comments and a byte-order mark. Reports repeated keys; gives nothing after a syntax error. Offsets
 /// count from `start`.

@@ -9,6 +9,7 @@
 #include "compiler/shadertoy/language.hpp"
 #include "compiler/shadertoy/listing.hpp"
 #include "compiler/spirv/repairs.hpp"
+#include "raygraph/limits.hpp"
 
 namespace raygraph {
 namespace {
@@ -68,7 +69,9 @@ constexpr std::array<std::pair<std::string_view, int>, 12> uniforms = {{{"frame"
 std::optional<std::string> read(const GraphOptions& reader, const std::string& path, Problems& problems) {
   std::optional<std::string> bytes = reader.read_file ? reader.read_file(path) : std::nullopt;
   if (!bytes) problems.push_back({.file = path, .message = "cannot read the file"});
-  return bytes;
+  if (!bytes || bytes->size() <= max_file_bytes) return bytes;
+  problems.push_back({.file = path, .message = fmt::format("the file {}", file_too_large)});
+  return std::nullopt;
 }
 
 void add_channel(Bundle& bundle, int number, const Channel& channel, const GraphOptions& reader, Problems& problems) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "compiler/spirv/text.hpp"
+#include "raygraph/limits.hpp"
 
 namespace raygraph {
 namespace {
@@ -137,6 +138,8 @@ void Listing::add_include(std::string_view argument, Place place) {
     const std::string path = normal(folder / argument.substr(1, argument.size() - 2));
     if (std::ranges::count(open_files_, path) > 0) return;  // As its guard would have it.
     if (const auto text = reader_.read_file ? reader_.read_file(path) : std::nullopt) {
+      if (text->size() > max_file_bytes)
+        return add_failure(fmt::format("the include {} {}", argument, file_too_large), std::move(place));
       add_file(path, *text);
       return;
     }

@@ -15,6 +15,7 @@
 #include "compiler/spirv/text.hpp"
 #include "compiler/transpile/dialect.hpp"
 #include "compiler/transpile/unit.hpp"
+#include "raygraph/limits.hpp"
 
 namespace raygraph {
 namespace {
@@ -152,6 +153,7 @@ class Parser : public glslang::TShader::Includer {
     if (included_once_.contains(file)) return &includes_.emplace_back(file, "\n", 1, nullptr);
     const std::optional<std::string> bytes = options_.read_file(file);
     if (!bytes) return nullptr;
+    if (bytes->size() > max_file_bytes) return failure(file_too_large);
     if (std::ranges::count(result_.files_read, file) == 0) result_.files_read.push_back(file);
     const std::string& text = prepared(file, *bytes);
     return &includes_.emplace_back(file, text.data(), text.size(), nullptr);

@@ -5,19 +5,20 @@
 namespace raygraph {
 namespace {
 
+// Nothing below any other operation matters, and a long chain of waves would be walked once for each.
+bool may_be_linear(Value value) {
+  constexpr std::array ops = {Op::add, Op::subtract, Op::negate, Op::swizzle, Op::construct, Op::multiply, Op::divide};
+  return value.varies_with(uses::time) && std::ranges::count(ops, value->op) > 0;
+}
+
 // The rate of one operation from its operands' rates; null where it is not linear in time.
 Value rate_of(Value value, const std::vector<Value>& rates) {
   const std::vector<Value>& operands = value->operands;
   switch (value->op) {
-    case Op::add:
-    case Op::subtract:
-    case Op::negate:
-    case Op::swizzle:
-    case Op::construct: return value->owner->rebuild(value, rates);
     case Op::multiply:
       return rates[0].is(0) ? operands[0] * rates[1] : rates[1].is(0) ? rates[0] * operands[1] : Value{};
     case Op::divide: return rates[1].is(0) ? rates[0] / operands[1] : Value{};
-    default: return {};
+    default: return value->owner->rebuild(value, rates);
   }
 }
 
@@ -35,12 +36,12 @@ Value Clock::wrap(Value phase, Value period) const {
   // Parts that are not linear in time, such as another wave, stay as they are and count as standing still.
   ValueMap<Value> rates = {{time, values.constant(1)}};
   ValueMap<Value> in_lap = {{time, seconds}};
-  for (const Value part : schedule({&phase, 1}, [](Value value) { return value.varies_with(uses::time); })) {
+  for (const Value part : schedule({&phase, 1}, may_be_linear)) {
     if (part == time || part.width() == 0) continue;
     Value rate;
     std::vector<Value> operand_rates;
     std::vector<Value> operands;
-    if (part.varies_with(uses::time) && part->op != Op::field) {
+    if (may_be_linear(part)) {
       for (const Value operand : part->operands) {
         operand_rates.push_back(rates.at(operand));
         operands.push_back(in_lap.at(operand));

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "compiler/values/stack.hpp"
 #include "compiler/values/values.hpp"
 
 namespace raygraph {
@@ -90,6 +91,8 @@ class Evaluator {
   }
 
   Result call(Value tuple, unsigned index) {
+    const StackLevel level;
+    if (level.is_last()) return on_fresh_stack([&] { return call(tuple, index); });
     const Function& function = *tuple->function;
     std::vector<typename Domain::Number> arguments;
     for (std::size_t i = 0; tuple->op == Op::call && i < tuple->operands.size(); ++i) {

@@ -66,6 +66,7 @@ std::vector<Value> Function::roots() const {
 std::size_t Values::TermHash::operator()(const Term* term) const {
   std::uint64_t hash = static_cast<std::uint64_t>(term->op) + (std::uint64_t{term->detail} << 8U);
   const auto add = [&](std::uint64_t word) { hash = std::rotl((hash ^ word) * 0x9e3779b97f4a7c15ULL, 29); };
+  add(std::hash<const Function*>{}(term->function));
   for (const Value operand : term->operands) add(Value::Hash{}(operand));
   for (int i = 0; i < term->width; ++i) add(bits(term->range[i].low));
   return hash;

@@ -168,37 +168,5 @@ TEST(Check, ThousandsOfWrongNamesAreAllListed) {
   EXPECT_EQ(check_graph("g.json", scene_graph("", nodes + "}")).size(), 20000);
 }
 
-/// Graphs that nest this deep: inline, by shapes' names, and by values' names. Each is a ball of radius 0.5 at x = 1.
-std::vector<std::string> nested_graphs(int depth) {
-  const std::string level = fmt::format(R"({{"type": "union", "position": [{}, 0, 0], "shapes": [)", 1.0 / depth);
-  std::string opening;
-  std::string closing;
-  std::string shapes = R"("nodes": {)";
-  std::string values = shapes;
-  for (int i = 0; i < depth; ++i) {
-    opening += level;
-    closing += "]}";
-    shapes += fmt::format(R"("n{}": {}"n{}"]}}, )", i, level, i + 1);
-    values += fmt::format(R"("n{}": {{"type": "value", "value": "n{} + {}"}}, )", i, i + 1, 1.0 / depth);
-  }
-  return {surface_graph(opening + R"({"type": "sphere"})" + closing),
-          surface_graph(R"("n0")", shapes + fmt::format(R"("n{}": {{"type": "sphere"}}}})", depth)),
-          surface_graph(R"({"type": "sphere", "position": ["n0", 0, 0]})",
-                        values + fmt::format(R"("n{}": {{"type": "value", "value": "time"}}}})", depth))};
-}
-
-TEST(Nesting, AThousandLevelsCompileAndRun) {
-  for (const std::string& graph : nested_graphs(1000)) {
-    expect_distances(graph, [](Vec p) { return ball(p - Vec{1, 0, 0}, 0.5); });
-    expect_valid_everywhere(graph);
-  }
-}
-
-TEST(Nesting, PastTheLimitIsRefusedOnce) {
-  for (const int depth : {2002, 50000}) {
-    for (const std::string& graph : nested_graphs(depth)) expect_one_problem(graph, "nodes nest more than 2000 deep");
-  }
-}
-
 }  // namespace
 }  // namespace raygraph::testing

@@ -1,4 +1,5 @@
 // JSON as people and their editors write it, and where its problems are said to be.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/graphs/graphs.hpp"
@@ -17,6 +18,39 @@ TEST(Json, CommentsAByteOrderMarkAndCrlfChangeNothing) {
       "\"radius\": 7E-1}}} // end";
   const std::string plain = surface_graph(R"({"type": "sphere", "radius": 0.7})");
   EXPECT_EQ(compiled(dressed, {.targets = {"glsl"}}).files, compiled(plain, {.targets = {"glsl"}}).files);
+}
+
+TEST(Json, ANumberMayBeWholeOrInQuotes) {
+  const auto files = [](const std::string& version, const std::string& number) {
+    return compiled(fmt::format(R"({{"raygraph": {0}, "parameters": {{"a": {{"default": {1}, "max": {1}}}}},
+                      "scene": {{"surface": {{"type": "ball", "position": [{1}, "a", 0]}}}},
+                      "subgraphs": {{"ball": {{"inputs": {{"r": {{"default": 3, "max": {1}}}, "s": {{"default": {1}}}}},
+                                             "output": {{"type": "sphere", "radius": "r + s"}}}}}}}})",
+                                version, number),
+                    {.targets = {"glsl"}})
+        .files;
+  };
+  EXPECT_EQ(files("1", "4"), files("1.0", "4.0"));
+  EXPECT_EQ(files(R"("1")", R"("4.0")"), files("1.0", "4.0"));
+}
+
+TEST(Json, NamesAndPathsMayHaveSpacesAndOtherScripts) {
+  const auto read_file = [](const std::string& path) -> std::optional<std::string> {
+    if (path != "мои части/球 1.json") return std::nullopt;
+    return R"({"raygraph": 1, "subgraphs": {"μεγάλη μπάλα": {"output": {"type": "sphere", "radius": 2}}}})";
+  };
+  Renderer renderer = load(surface_graph(R"("大 球")", R"("imports": ["мои части/球 1.json"],
+    "parameters": {"größe x": {"default": 3}}, "nodes": {"大 球": {"type": "μεγάλη μπάλα", "scale": "größe x"}})"),
+                           Program::distance, {.read_file = read_file});
+  EXPECT_NEAR(at_origin(renderer), -6, 1e-5);
+}
+
+TEST(Json, WrongLetterCaseAndANewerVersionAreToldTheMend) {
+  EXPECT_THAT(problems_of(surface_graph(R"({"type": "SPHERE"})")), HasSubstr(R"(did you mean "sphere"?)"));
+  EXPECT_THAT(problems_of(surface_graph(R"({"Type": "sphere"})")), HasSubstr(R"(did you mean "type"?)"));
+  EXPECT_THAT(problems_of(surface_graph(R"({"type": "box", "SIZE": 1})")), HasSubstr(R"(did you mean "size"?)"));
+  EXPECT_THAT(problems_of(R"({"raygraph": 1, "Scene": {}})"), HasSubstr(R"(did you mean "scene"?)"));
+  EXPECT_THAT(problems_of(R"({"raygraph": 2})"), HasSubstr("upgrade raygraph"));
 }
 
 TEST(Json, PositionsCountCharactersPastCommentsAndCrlf) {

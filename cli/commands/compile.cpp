@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/commands/commands.hpp"
+#include "cli/support/claims.hpp"
 #include "cli/support/depfile.hpp"
 #include "cli/support/diff.hpp"
 #include "cli/support/files.hpp"
@@ -12,6 +14,7 @@
 #include "cli/support/interrupt.hpp"
 #include "cli/support/problems.hpp"
 #include "cli/support/watcher.hpp"
+#include "raygraph/limits.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -36,15 +39,12 @@ struct Source {
   [[nodiscard]] std::string label() const {
     return variant.empty() ? graph : fmt::format("{} (variant {})", graph, variant);
   }
-  [[nodiscard]] bool is(const Source& other) const {
-    return variant == other.variant && fs::equivalent(graph, other.graph);
-  }
 };
 
 /// What the graphs come to, before anything is written.
 struct Outputs {
   Files files;
-  std::map<fs::path, Source> sources;  ///< What is behind each file.
+  Claims claims;
   std::vector<std::string> inputs;
   Problems problems;
   std::string notes;
@@ -104,11 +104,8 @@ bool compile_source(const Source& source, const std::string& text, const Compile
   keep_current_targets(*result.bundle, source.graph, text, options, arguments.folder, outputs.notes);
   for (auto& [name, bytes] : result.bundle->files) {
     const fs::path path = fs::path(arguments.folder) / name;
-    const auto [writer, is_first] = outputs.sources.try_emplace(path, source);
-    if (!is_first && !writer->second.is(source)) {
-      const std::string message =
-          fmt::format("{} and {} would both write {}", source.label(), writer->second.label(), path.string());
-      outputs.problems.push_back({.file = source.graph, .message = message});
+    if (const auto clash = outputs.claims.add(path, source.label())) {
+      outputs.problems.push_back({.file = source.graph, .message = *clash});
       return false;
     }
     std::error_code missing;
@@ -120,7 +117,8 @@ bool compile_source(const Source& source, const std::string& text, const Compile
 
 void compile_file(const std::string& graph, const CompileArguments& arguments, Outputs& outputs) {
   std::optional<std::string> text = outputs.watcher.read(graph);
-  if (!text) text = read_input(graph, outputs.problems);  // It may be a pipe.
+  // It may be a pipe, or be cut short.
+  if (!text || text->size() > max_file_bytes) text = read_input(graph, outputs.problems);
   const std::string& chosen = arguments.options.graph.variant;
   // Its variants would only repeat a graph's problems.
   if (!text || !compile_source({graph, chosen}, *text, arguments, outputs) || !chosen.empty()) return;
@@ -146,7 +144,14 @@ std::vector<std::string> all_targets(Stage stage) {
 
 Outputs compile_files(const CompileArguments& arguments) {
   Outputs outputs{.inputs = arguments.graphs};
-  for (const std::string& graph : arguments.graphs) compile_file(graph, arguments, outputs);
+  if (!arguments.depfile.empty()) outputs.claims.add(arguments.depfile, "--depfile");
+  std::set<std::pair<fs::path, fs::path>> seen;
+  for (const std::string& graph : arguments.graphs) {
+    // A graph that is named twice is compiled once. A link with another name makes files of that name.
+    std::error_code unknown;
+    const fs::path resolved = fs::canonical(graph, unknown);
+    if (unknown || seen.emplace(resolved, fs::path(graph).stem()).second) compile_file(graph, arguments, outputs);
+  }
   return outputs;
 }
 
@@ -154,8 +159,7 @@ Exit deliver(const Outputs& outputs, const CompileArguments& arguments) {
   if (!outputs.problems.empty()) return report(outputs.problems);
   fmt::print(stderr, "{}", outputs.notes);
   if (arguments.check) return print_differences(outputs.files);
-  write_files(outputs.files, outputs.inputs);
-  if (!arguments.depfile.empty()) write_depfile(arguments.depfile, outputs.inputs);
+  write_with_depfile(outputs.files, outputs.inputs, arguments.depfile);
   return Exit::done;
 }
 

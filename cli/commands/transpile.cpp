@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "cli/commands/commands.hpp"
+#include "cli/support/claims.hpp"
 #include "cli/support/depfile.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/problems.hpp"
@@ -136,7 +137,8 @@ Exit transpile_files(const TranspileArguments& arguments) {
   std::vector<TranspileResult> results = run_all(jobs, arguments);
   std::vector<std::string> inputs = arguments.shaders;
   Files files;
-  std::map<std::string, std::string> writers;
+  Claims claims;
+  if (!arguments.depfile.empty()) claims.add(arguments.depfile, "--depfile");
   std::string notes;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     TranspileResult& result = results[i];
@@ -149,18 +151,15 @@ Exit transpile_files(const TranspileArguments& arguments) {
     const std::string& source = jobs[i].front().file;
     for (auto& [name, bytes] : result.bundle->files) {
       const fs::path path = fs::path(arguments.folder) / name;
-      if (const auto [writer, is_first] = writers.try_emplace(name, source); !is_first) {
-        problems.push_back(
-            {.file = source,
-             .message = fmt::format("{} and {} would both write {}", source, writer->second, path.string())});
+      if (const auto clash = claims.add(path, source)) {
+        problems.push_back({.file = source, .message = *clash});
         break;
       }
       files[path] = std::move(bytes);
     }
   }
   if (!problems.empty()) return report(problems);
-  write_files(files, inputs);
-  if (!arguments.depfile.empty()) write_depfile(arguments.depfile, inputs);
+  write_with_depfile(files, inputs, arguments.depfile);
   fmt::print(stderr, "{}", notes);
   return Exit::done;
 }

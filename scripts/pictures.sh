@@ -33,7 +33,7 @@ draw_shape() {
 write_node_page
 names=("$@")
 if ((${#names[@]} == 0)); then
-  rm -rf docs/pictures
+  rm -rf docs/pictures/nodes
   mapfile -t names < <(
     "$raygraph" nodes --json | jq --raw-output '.[] | select(.gives == "shape") | .type'
     grep --files-with-matches '"high"' samples/*.json | xargs basename --suffix .json

@@ -2,6 +2,7 @@
 #include <exception>
 
 #include "cli/commands/commands.hpp"
+#include "cli/support/memory.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -23,6 +24,7 @@ Exit run(int count, const char* const* arguments) {
 
 int main(int argc, char** argv) {
   using raygraph::cli::Exit;
+  raygraph::cli::fit_memory_cap();
   try {
     return static_cast<int>(raygraph::cli::run(argc, argv));
   } catch (const std::exception& error) {

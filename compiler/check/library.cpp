@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <ranges>
 
 #include "compiler/check/parameters.hpp"
 #include "compiler/read/number.hpp"
@@ -170,8 +171,8 @@ void Library::count_nodes(const Json& root, Subgraph& subgraph) {
     const Json& json = *waiting.back();
     waiting.pop_back();
     if (const Json* type = json.find("type")) count_node(*type, subgraph);
-    for (auto item = json.items.rbegin(); item != json.items.rend(); ++item) {
-      if (!item->items.empty() && !is_note(*item)) waiting.push_back(&*item);
+    for (const Json& item : std::views::reverse(json.items)) {
+      if (!item.items.empty() && !is_note(item)) waiting.push_back(&item);
     }
   }
 }

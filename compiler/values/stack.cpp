@@ -1,6 +1,7 @@
 #include "compiler/values/stack.hpp"
 
 #include <future>
+#include <system_error>
 
 namespace raygraph {
 namespace {
@@ -18,10 +19,16 @@ StackLevel::StackLevel() : is_last_(--levels_left <= 0) {}
 StackLevel::~StackLevel() { ++levels_left; }
 
 void run_on_fresh_stack(const std::function<void()>& work) {
-  std::async(std::launch::async, [&] {
-    levels_left = levels_for_new_thread;
-    work();
-  }).get();
+  std::future<void> done;
+  try {
+    done = std::async(std::launch::async, [&] {
+      levels_left = levels_for_new_thread;
+      work();
+    });
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), "a graph that nests this deep needs another thread, and none can start");
+  }
+  done.get();
 }
 
 }  // namespace raygraph

@@ -83,7 +83,7 @@ TEST(Nesting, PastTheLimitIsRefusedOnce) {
 
 TEST(Limits, AGraphAnImportAndAnImageHaveAtMost64Megabytes) {
   const std::string large = surface_graph(R"({"type": "sphere"})") + std::string(max_file_bytes, ' ');
-  const GraphOptions options = {.read_file = [&](const std::string&) { return large; }};
+  const GraphOptions options = {.read_file = [&](const std::string&) { return std::optional(large); }};
   for (const std::string& graph : {large, surface_graph(R"({"type": "sphere"})", R"("imports": ["a.json"])"),
                                    surface_graph(R"({"type": "sphere", "radius": "1 + map.r"})",
                                                  R"("nodes": {"map": {"type": "image", "image": "a.png"}})")}) {

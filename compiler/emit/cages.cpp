@@ -11,16 +11,6 @@ Box box_of(const Node& effect) {
 
 }  // namespace
 
-std::optional<Bounds> to_bounds(const Box& box) {
-  if (!box.is_bounded()) return std::nullopt;
-  Bounds bounds;
-  for (int i = 0; i < 3; ++i) {
-    bounds.min[i] = static_cast<float>(box.axes[i].low);
-    bounds.max[i] = static_cast<float>(box.axes[i].high);
-  }
-  return bounds;
-}
-
 std::map<Core::Pass, std::optional<Bounds>> cages_of(const Scene& scene) {
   using enum Core::Pass;
   std::map<Core::Pass, Box> boxes;

@@ -1,8 +1,8 @@
 #include "compiler/outline/shape_finder.hpp"
 
 #include "compiler/analyse/shape.hpp"
+#include "compiler/analyse/to_bounds.hpp"
 #include "compiler/check/library.hpp"
-#include "compiler/emit/cages.hpp"
 #include "compiler/outline/calculator.hpp"
 #include "compiler/values/stack.hpp"
 

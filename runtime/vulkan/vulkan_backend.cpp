@@ -43,6 +43,16 @@ bool draws_and_computes(const VkQueueFamilyProperties& family) {
   return (family.queueFlags & both) == both;
 }
 
+/// Whether `list`, which is one of Vulkan's two functions that list extensions, has this one.
+template <typename List, typename... Owner>
+bool offers(std::string_view name, List list, Owner... owner) {
+  std::uint32_t count = 0;
+  if (list(owner..., nullptr, &count, nullptr) != VK_SUCCESS) return false;
+  std::vector<VkExtensionProperties> extensions(count);
+  check(list(owner..., nullptr, &count, extensions.data()), "list the extensions");
+  return std::ranges::any_of(extensions, [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+}
+
 constexpr const char* no_driver = "no Vulkan device: the loader finds no driver";
 
 }  // namespace
@@ -65,7 +75,7 @@ void VulkanBackend::create_instance() {
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
 
   const char* const layer = "VK_LAYER_KHRONOS_validation";
-  const std::array extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  std::vector<const char*> extensions;
   const auto hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT features{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                          .enabledValidationFeatureCount = 1,
@@ -75,9 +85,15 @@ void VulkanBackend::create_instance() {
     info.pNext = &features;
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &layer;
-    info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
-    info.ppEnabledExtensionNames = extensions.data();
+    extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
   }
+  // Without this, the loader hides drivers such as MoltenVK.
+  if (offers(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME, vkEnumerateInstanceExtensionProperties)) {
+    extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  }
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
 
   VkInstance instance = VK_NULL_HANDLE;
   const VkResult result = vkCreateInstance(&info, nullptr, &instance);
@@ -136,8 +152,14 @@ void VulkanBackend::create_device() {
                                       .queueFamilyIndex = queue_family_,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+  // A device that offers this requires it. Its macro is among the beta headers.
+  const char* const subset = "VK_KHR_portability_subset";
+  const bool is_subset = offers(subset, vkEnumerateDeviceExtensionProperties, physical_device_);
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = is_subset ? 1U : 0U,
+                                .ppEnabledExtensionNames = &subset};
   VkDevice device = VK_NULL_HANDLE;
   check(vkCreateDevice(physical_device_, &info, nullptr, &device), "open the device");
   device_ = {device, [](VkDevice handle) { vkDestroyDevice(handle, nullptr); }};

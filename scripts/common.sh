@@ -4,6 +4,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_dir=${RAYGRAPH_BUILD_DIR:-build}
+cores=$(getconf _NPROCESSORS_ONLN)
 cmake_options=(--log-level=WARNING)
 
 # To build and test the program, and to draw on a machine with no GPU.
@@ -68,7 +69,7 @@ configure() {
 }
 
 build() {
-  cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}" --target "$@"
+  cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" --target "$@"
 }
 
 write_node_page() {

@@ -27,7 +27,7 @@ if $update_snapshots; then
   build update_snapshots
   write_node_page
 fi
-ctest --test-dir "$build_dir" --output-on-failure --no-tests=error
+ctest --test-dir "$build_dir" --parallel "$cores" --output-on-failure --no-tests=error
 if $engines; then
   RAYGRAPH=$(realpath "$build_dir/bin/raygraph")
   export RAYGRAPH

@@ -7,7 +7,10 @@ add_custom_command(
           -P ${PROJECT_SOURCE_DIR}/cmake/EmbedNodes.cmake
   DEPENDS ${node_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedNodes.cmake)
 
+add_custom_target(raygraph_node_files DEPENDS ${embedded_nodes})
+
 add_library(raygraph_core STATIC ${embedded_nodes})
+add_dependencies(raygraph_core raygraph_node_files)
 raygraph_sources(raygraph_core read values nodes check analyse outline plan emit)
 target_link_libraries(raygraph_core
   PUBLIC raygraph_bundle

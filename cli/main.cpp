@@ -1,5 +1,6 @@
 #include <cstdio>
 #include <exception>
+#include <new>
 
 #include "cli/commands/commands.hpp"
 #include "cli/support/memory.hpp"
@@ -27,6 +28,9 @@ int main(int argc, char** argv) {
   raygraph::cli::fit_memory_cap();
   try {
     return static_cast<int>(raygraph::cli::run(argc, argv));
+  } catch (const std::bad_alloc&) {
+    std::fputs("raygraph: error: there is not enough memory for this input\n", stderr);
+    return static_cast<int>(Exit::environment);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "raygraph: error: %s\n", error.what());
     const auto* failure = dynamic_cast<const raygraph::cli::Failure*>(&error);

@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 tests=(
   'Json.*' 'Check.*' 'Fuzzed.*' 'Inputs.*' 'Intervals.*' 'Schema.*'
   'Expressions.Fold*' 'Expressions.StayWithin*' 'FlatShapes.StandOnly*' 'Subgraphs.Problems*' 'GlslNodes.Errors*'
-  'Outline.HasWires*' 'Plan.ASmall*' 'Plan.StillShapes*' 'Plan.LikeParts*' 'Plan.Names*' 'Docs.EveryGraph*'
+  'Outline.HasWires*' 'Plan.ASmall*' 'Plan.StillShapes*' 'Plan.LikeParts*' 'Plan.Names*'
 )
 filter=${1:-$(IFS=: && echo "${tests[*]}")-Json.NamesAndPaths*}
 

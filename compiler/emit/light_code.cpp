@@ -206,8 +206,6 @@ class LightWriter {
 
 }  // namespace
 
-void add_lights(Module& module, const Scene& scene, const Fill& context) {
-  LightWriter(module, context).write(scene);
-}
+void add_lights(Module& module, const Scene& scene, const Fill& context) { LightWriter(module, context).write(scene); }
 
 }  // namespace raygraph

@@ -125,7 +125,8 @@ std::string explain(const Graph& graph, const Scene& scene, const Plan& plan, co
     if (options.optimize) explainer.cluster(cluster);
   }
   for (const Volume& volume : plan.volumes) {
-    explainer.line("volume", fmt::format("{}: {} of noise or texture; {}", quote(volume.node->label()), count_of(volume.layers, "layer"),
+    explainer.line("volume", fmt::format("{}: {} of noise or texture; {}", quote(volume.node->label()),
+                                         count_of(volume.layers, "layer"),
                                          volume.skips ? "empty space is skipped" : "no empty space can be told apart"));
   }
   if (plan.camera_may_be_inside)

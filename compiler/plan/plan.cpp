@@ -34,7 +34,8 @@ class Planner {
     primitives_ = scene.surface ? scene.surface->shape->primitives : 0;
     for (const Node* volume : scene.effects_of("volume")) {
       const Node* filled = volume->link("shape");
-      if (const auto shape = filled != nullptr ? shapes.analyse(*filled, placement_of(*volume)) : std::nullopt) primitives_ += shape->shape->primitives;
+      if (const auto shape = filled != nullptr ? shapes.analyse(*filled, placement_of(*volume)) : std::nullopt)
+        primitives_ += shape->shape->primitives;
     }
     expands_shared_ =
         options.optimize && primitives_ <= (options.self_contained ? most_rows_as_code : most_expanded_primitives);
@@ -43,7 +44,8 @@ class Planner {
   Plan run() {
     if (scene_.surface) plan_surface();
     for (const Node* node : scene_.effects_of("volume"))
-      plan_.volumes.push_back(plan_volume(*node, unique_name(node->identifier() + "_box"), shapes_, fields_, options_.optimize));
+      plan_.volumes.push_back(
+          plan_volume(*node, unique_name(node->identifier() + "_box"), shapes_, fields_, options_.optimize));
     return std::move(plan_);
   }
 
@@ -151,8 +153,7 @@ class Planner {
   const Cluster& add_cluster(const Tree& tree, bool has_ray, double scale) {
     double primitives = 0;
     for (const Tree::Root& root : tree.roots) primitives += root.shape->primitives;
-    const double share =
-        std::min(primitives / std::min(primitives_, most_expanded_primitives), 1.0);
+    const double share = std::min(primitives / std::min(primitives_, most_expanded_primitives), 1.0);
     const ClusterRequest request = {unique_name(tree.roots[0].shape->node->identifier()),
                                     has_ray,
                                     !options_.self_contained,

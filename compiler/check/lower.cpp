@@ -238,8 +238,8 @@ class Lowerer {
     const Function* function =
         std::ranges::all_of(arguments, &Value::is_constant) ? nullptr : declared_function(values_, type);
     try {
-      return function != nullptr ? values_.call(*function, arguments)[0]
-                                 : run_body(values_, type, std::move(bindings)).at("result");
+      if (function != nullptr) return values_.call(*function, std::move(arguments))[0];
+      return run_body(values_, type, std::move(bindings)).at("result");
     } catch (const std::invalid_argument& error) {
       return fail(token.offset, error.what());
     }

@@ -142,7 +142,7 @@ class ListPlanner {
     return place;
   }
 
-  // Writes everything afresh, and gives the texels that it took. Rows in lists stop being written once they cannot fit.
+  // Writes everything afresh, and gives the texels that it took. Lists stop being written once they cannot fit.
   double write(const std::vector<Root>& roots, std::size_t start, double most_texels) {
     data_.resize(start);
     const auto texels = [&] { return static_cast<double>(data_.size() - start) / 4; };
@@ -153,6 +153,8 @@ class ListPlanner {
       entries.table.append(row, entries.texels(entries.leaf_kinds[row]), data_);
     }
     listed_.grids.clear();
+    double in_cells = 0;
+    double unwritten = 0;
     std::vector<std::vector<Value>> lookups;
     for (const Root& root : roots) {
       std::vector<Instruction> whole = instructions(root.all);
@@ -163,7 +165,12 @@ class ListPlanner {
       });
       const ListPlace outside = root.has_endless_leaf ? write_list(whole) : ListPlace{};
       const auto write_cell_list = [&](const Selection& list) {
-        return !listed_.is_indirect && texels() > most_texels ? ListPlace{} : write_list(instructions(list));
+        if (!listed_.is_indirect) return texels() > most_texels ? ListPlace{} : write_list(instructions(list));
+        const std::vector<Instruction> steps = instructions(list);
+        const double size = std::ceil(static_cast<double>(steps.size()) / 4);
+        if ((in_cells += size) <= most_texels) return write_list(steps);
+        unwritten += size;
+        return ListPlace{};
       };
       const Grid grid = root.cells ? listed_.grids.emplace_back(root.cells->write(everything, write_cell_list, data_))
                                    : Grid{.cell_size = 1};
@@ -181,7 +188,7 @@ class ListPlanner {
     listed_.roots.rows.clear();
     const std::vector<Value> read = store_slots(std::move(lookups), listed_.roots);
     listed_.lookup = {read[0], read[1], read[2], read[3], read[7], read[8], Bound::around(read[4], read[5], read[6])};
-    return texels();
+    return texels() + unwritten;
   }
 
   const Tree& tree_;

@@ -228,6 +228,8 @@ Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::u
     }
     shallow.push_back(kept[i]);
   }
+  // Every cell holds one.
+  shallow.shrink_to_fit();
   return shallow;
 }
 

@@ -285,7 +285,8 @@ std::vector<Value> substitute(std::vector<Value> roots, ValueMap<Value> replacem
 }
 
 Value substitute(Value value, ValueMap<Value> replacements) {
-  return value.is_constant() ? value : substitute(std::vector{value}, replacements)[0];
+  if (value.is_constant()) return value;
+  return substitute(std::vector{value}, std::move(replacements))[0];
 }
 
 }  // namespace raygraph

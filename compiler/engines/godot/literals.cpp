@@ -23,6 +23,7 @@ std::string literal(Form form, float value) {
 std::string default_value(const Parameter& parameter, std::string_view constructor) {
   const Form form = form_of(parameter);
   std::vector<std::string> parts;
+  parts.reserve(parameter.default_value.size());
   for (const float value : parameter.default_value) {
     parts.push_back(literal(form, form == Form::color && parts.size() < 3 ? to_srgb(value) : value));
   }

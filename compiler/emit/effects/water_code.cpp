@@ -13,13 +13,6 @@ struct rg_WaterSpan { rg_Water water; float enter; float leave; bool enters_surf
 struct rg_WaterSplit { vec3 reflected; vec3 refracted; float fresnel; };
 struct rg_WaterPath { vec3 light; vec3 transmittance; };
 
-?boxes vec2 rg_water_box(const vec3 origin, const vec3 direction, const vec3 half_size) {
-?boxes   vec3 per_step = 1.0 / mix(direction, vec3(1e-12), lessThan(abs(direction), vec3(1e-12)));
-?boxes   vec3 enter = (-sign(per_step) * half_size - origin) * per_step;
-?boxes   vec3 leave = (sign(per_step) * half_size - origin) * per_step;
-?boxes   return vec2(max(max(enter.x, enter.y), enter.z), min(min(leave.x, leave.y), min(leave.z, ${far})));
-?boxes }
-
 rg_WaterSpan rg_water_nearer(const rg_WaterSpan other, const rg_Water water, const rg_Ray ray, const vec2 box) {
   float rise = abs(ray.direction.y) < 1e-12 ? 1e-12 : ray.direction.y;
   float surface = (water.level - ray.origin.y) / rise;
@@ -34,7 +27,7 @@ rg_WaterSpan rg_water_nearer(const rg_WaterSpan other, const rg_Water water, con
 
 constexpr std::string_view span_of_node = R"(
   if (${enabled} != 0.0) {
-?box vec2 sides = rg_water_box(${origin}, ${direction}, ${half_size});
+?box vec2 sides = rg_box_span(rg_Ray(${origin}, ${direction}, -${far}, ${far}, 0.0, 0.0), -${half_size}, ${half_size});
 !box vec2 sides = vec2(-${far}, ${far});
     span = rg_water_nearer(span, rg_Water(${index}, ${fields}), ray, sides);
   }
@@ -157,7 +150,6 @@ void add_water(Module& module, const Scene& scene, const Fill& context) {
   }
   with["spans"] = spans.take();
   with["tilts"] = tilts.take();
-  with["boxes"] = flag(std::ranges::any_of(nodes, [](const Node* node) { return node->value("size") != Value{}; }));
   module.add(fill(span_helpers, with) + fill(water_functions, with));
   module.comments.insert({
       {"rg_WaterSplit", "Where a ray goes from the surface, and the share of it that is reflected."},

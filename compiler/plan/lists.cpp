@@ -168,7 +168,8 @@ class ListPlanner {
         if (!listed_.is_indirect) return texels() > most_texels ? ListPlace{} : write_list(instructions(list));
         const std::vector<Instruction> steps = instructions(list);
         const double size = std::ceil(static_cast<double>(steps.size()) / 4);
-        if ((in_cells += size) <= most_texels) return write_list(steps);
+        in_cells += size;
+        if (in_cells <= most_texels) return write_list(steps);
         unwritten += size;
         return ListPlace{};
       };

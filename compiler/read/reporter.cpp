@@ -13,8 +13,10 @@ bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0x
 int count_characters(std::string_view text) { return static_cast<int>(std::ranges::count_if(text, starts_character)); }
 bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' '; }
 
+// A character has at most four bytes; text that is not UTF-8 must not lead further back.
 std::size_t character_start(std::string_view text, std::size_t offset) {
-  while (offset > 0 && offset < text.size() && !starts_character(text[offset])) --offset;
+  for (int back = 0; back < 3 && offset > 0 && offset < text.size() && !starts_character(text[offset]); ++back)
+    --offset;
   return std::min(offset, text.size());
 }
 

@@ -131,6 +131,11 @@ TEST(Check, AWrongGraphIsToldWhy) {
   for (const auto& [graph, message] : cases) expect_one_problem(graph, message);
 }
 
+TEST(Check, ALongRunOfBytesThatAreNoTextIsAProblem) {
+  for (const std::string start : {"\xEF\xBB\xBF", "{\n", "{\"a\":\n\""})
+    EXPECT_FALSE(check_graph("g.json", start + std::string(200, '\x80')).empty());
+}
+
 TEST(Check, NotesAndAnEmptyListOfEffectsAreAccepted) {
   EXPECT_EQ(
       printed(check_graph(

@@ -191,6 +191,7 @@ std::optional<Placed> Shapes::analyse(const Node& node, const Placement& to_worl
     }
     if (children.empty()) return result;
   }
+  for (const Placed& child : children) ++uses_[child.shape];
   result = make(node, std::move(children));
   result->placement = is_in_world(node) ? to_world.inverse() * own : own;
   result->enabled = min(result->enabled, enabled);
@@ -204,11 +205,15 @@ Placed Shapes::make(const Node& node, std::vector<Placed> children) {
   if (node.cell) enabled = for_all_cells(enabled);
   Shape& shape = shapes_.emplace_back(Shape{.node = &node, .children = std::move(children)});
   shape.primitives = shape.children.empty() ? 1 : 0;
+  shape.is_opaque = node.type->custom != nullptr;
   for (const Placed& child : shape.children) {
     shape.primitives += child.shape->primitives;
+    shape.copies = std::max(shape.copies, child.shape->copies);
+    shape.loops = std::max(shape.loops, child.shape->loops);
+    shape.height = std::max(shape.height, child.shape->height + 1);
+    shape.is_opaque = shape.is_opaque || child.shape->is_opaque;
     shape.has_material = shape.has_material || child.shape->has_material || child.paint.material != nullptr ||
                          child.forced_paint.material != nullptr;
-    ++uses_[child.shape];
   }
   shape.slope = steepest_of(shape.children, values_);
   switch (node.type->role) {
@@ -223,7 +228,26 @@ Placed Shapes::make(const Node& node, std::vector<Placed> children) {
     shape.framed = {};
     for (const Placed& child : shape.children) shape.framed.include(framed(child));
   }
+  if (shape.loops_over_copies()) {
+    shape.copies *= copies_tried(shape);
+    ++shape.loops;
+  }
   return {&shape, Placement::identity(values_), enabled};
+}
+
+// In the middle of the shape, at the parameters' defaults.
+double Shapes::copies_tried(const Shape& shape) const {
+  const Box& box = shape.framed;
+  Bindings bindings = modifier_bindings(shape);
+  bindings["p"] = box.is_empty() ? values_.vec3(0, 0, 0) : values_.vec3(box.middle(0), box.middle(1), box.middle(2));
+  const Value distance = run_body(values_, shape.type(), std::move(bindings), {}, [&](Value, const Bindings&) {
+                           return values_.symbol("child", 1, uses::loop);
+                         }).at("distance");
+  double copies = 1;
+  for (const Value part : schedule({&distance, 1}, [](Value value) { return value->op != Op::loop; })) {
+    if (part->op == Op::loop) copies = std::max(copies, at_defaults(part->operands[0])[0].low);
+  }
+  return copies;
 }
 
 void Shapes::analyse_primitive(Shape& shape) {

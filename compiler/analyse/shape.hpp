@@ -57,10 +57,15 @@ struct Shape {
   Value normal;               ///< Set if this is a half-space through the origin.
   Box framed;                 ///< What a camera should show: the bounded shapes.
   double primitives = 1;      ///< With shared shapes counted at each use.
+  double copies = 1;          ///< The most of any shape inside that repeats and mirrors try at one point.
+  int loops = 0;              ///< How deep those nest.
+  unsigned height = 1;
   bool has_material = false;  ///< On anything inside.
+  bool is_opaque = false;     ///< Whether a user's GLSL leaves its distance unknown until the shader runs.
 
   [[nodiscard]] const NodeType& type() const { return *node->type; }
   [[nodiscard]] bool is(Role role) const { return type().role == role; }
+  [[nodiscard]] bool loops_over_copies() const { return is(Role::modifier) && type().has_loop(); }
 };
 
 class Shapes {
@@ -74,7 +79,8 @@ class Shapes {
   /// A combiner or modifier over these children, with no transform or material.
   Placed make(const Node& node, std::vector<Placed> children);
 
-  [[nodiscard]] std::size_t size() const { return shapes_.size(); }
+  /// Each comes after those inside it.
+  [[nodiscard]] const std::deque<Shape>& all() const { return shapes_; }
   [[nodiscard]] bool is_shared(const Shape& shape) const { return uses_.contains(&shape) && uses_.at(&shape) > 1; }
   /// A value's range at time 0 and the parameters' defaults.
   [[nodiscard]] Components<Interval> at_defaults(Value value) const { return range_with(value, defaults_); }
@@ -97,6 +103,7 @@ class Shapes {
   void analyse_primitive(Shape& shape);
   void analyse_combiner(Shape& shape);
   void analyse_modifier(Shape& shape);
+  [[nodiscard]] double copies_tried(const Shape& shape) const;
   void add_varying_inputs(Shape& shape);
   void add_slope_of(Value input, Value gain, Shape& shape);
   [[nodiscard]] Bound overlap(const std::vector<Bound>& certain) const;

@@ -15,8 +15,6 @@ struct Argument {
   int width = 1;
 };
 
-std::string glsl_type(int width) { return width == 1 ? "float" : fmt::format("vec{}", width); }
-
 bool has_name(const Statement& statement, Token::Kind kind, std::string_view name) {
   return std::ranges::any_of(statement.expression.tokens,
                              [&](const Token& token) { return token.kind == kind && token.text == name; });
@@ -60,8 +58,8 @@ std::vector<Statement> body_for(const Node& node, const std::vector<Argument>& a
 std::string signature_of(const Node& node, const std::vector<Argument>& arguments) {
   std::vector<std::string> parameters;
   parameters.reserve(arguments.size());
-  for (const Argument& argument : arguments) parameters.push_back(glsl_type(argument.width) + ' ' + argument.name);
-  return fmt::format("{} rg_custom({})", glsl_type(result_width(node)), fmt::join(parameters, ", "));
+  for (const Argument& argument : arguments) parameters.push_back(type_name(argument.width) + ' ' + argument.name);
+  return fmt::format("{} rg_custom({})", type_name(result_width(node)), fmt::join(parameters, ", "));
 }
 
 Function function_for(const Node& node, const std::vector<Argument>& arguments, const Snippet& snippet,
@@ -126,7 +124,8 @@ const Node* NodeReader::read_custom(const Json& json, Node& node, Names* names) 
   if (pattern.role == Role::value && !snippet.mentions("p")) arguments.erase(arguments.begin());
   const std::string signature = signature_of(node, arguments);
   const Value slope = pattern.role == Role::value ? node.value("slope") : Value{};
-  std::string key = fmt::format("{} {} {} ", json.offset, signature, slope ? slope.number() : 0);
+  // Nodes with the same code share a function, and so can share a kind of row.
+  std::string key = fmt::format("{} {} {} {} ", pattern.name, signature, slope ? slope.number() : 0, to_json_text(*code));
   for (const Value value : node.values) key += value ? '1' : '0';
   const auto [known, is_new] = custom_types_.emplace(key, nullptr);
   if (is_new) {

@@ -14,6 +14,9 @@ namespace raygraph {
 namespace {
 
 constexpr int most_inlined_calls = 100000;
+constexpr int most_copies = 10000;
+constexpr int deepest_loops = 32;
+constexpr std::size_t most_code_megabytes = 4;
 constexpr std::string_view no_cage =
     R"(it is endless, or can move or grow without limit, so an engine has no cage for it; add scene.bounds, such as )"
     R"("bounds": {"min": [-5, -5, -5], "max": [5, 5, 5]}, or give the parameters that drive it a min and a max)";
@@ -53,6 +56,21 @@ std::vector<std::string> dropped_in_engine(const Graph& graph, const Scene& scen
   return dropped;
 }
 
+bool check_copies(const Shapes& shapes, Reporter& reporter) {
+  const auto is_over = [](const Shape& shape) { return shape.copies > most_copies || shape.loops > deepest_loops; };
+  const auto over = std::ranges::find_if(shapes.all(), is_over);
+  if (over == shapes.all().end()) return true;
+  reporter.add(over->node->offset, over->node->label(), {},
+               over->copies > most_copies
+                   ? fmt::format("with the repeats and mirrors inside it, it tries {:.0f} copies of a shape at each "
+                                 "step, and over {} may hang a GPU; space the copies out, or nest fewer",
+                                 over->copies, most_copies)
+                   : fmt::format("repeats, mirrors and bends nest more than {} deep in it; each is a loop, and "
+                                 "drivers cannot nest many more",
+                                 deepest_loops));
+  return false;
+}
+
 // By the text, since effects read the time in their own code too, which no input shows.
 bool reads_time(const std::string& glsl) {
   return std::ranges::any_of(std::array{"frame.time", "frame.laps", "frame.seconds"},
@@ -81,17 +99,24 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
                               most_expanded_nodes));
   }
   const Scene scene = analyse_scene(*graph, shapes, options.fineness);
-  if (options.self_contained && shapes.size() > most_shapes_as_code) {
+  if (options.self_contained && shapes.all().size() > most_shapes_as_code) {
     return refuse(fmt::format(
         "it has {} shapes, and a shader with no data texture (--self-contained, shadertoy) holds at most {}",
-        shapes.size(), most_shapes_as_code));
+        shapes.all().size(), most_shapes_as_code));
   }
+  if (!check_copies(shapes, reporter)) return {.problems = reporter.locate(file, text)};
   Plan plan = plan_scene(graph->values, shapes, scene, options);
   Module module = emit_scene(*graph, scene, plan, options);
   if (module.most_inlined_calls > most_inlined_calls) {
     return refuse(
         fmt::format("its shared shapes would make a driver inline over {} calls; use repeat, or share fewer levels",
                     most_inlined_calls));
+  }
+
+  if (module.text.size() > most_code_megabytes << 20U) {
+    return refuse(fmt::format("its shader would be over {} MB, since so many of its shapes or values are unlike one "
+                              "another; share or repeat shapes, or split the scene",
+                              most_code_megabytes));
   }
 
   Core core = {.glsl = std::move(module.text),

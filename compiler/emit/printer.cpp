@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "compiler/values/loops.hpp"
 #include "compiler/values/stack.hpp"
 
 namespace raygraph {
@@ -59,8 +60,6 @@ Value narrowed(Value value) {
 }
 
 }  // namespace
-
-std::string type_name(int width) { return width == 1 ? "float" : fmt::format("vec{}", width); }
 
 std::string literal(double number) {
   constexpr double largest = std::numeric_limits<float>::max();
@@ -306,44 +305,35 @@ Block::Code Block::spell(Value value) {
   return {fmt::format("{}({})", function_name(value->op), fmt::join(parts, ", ")), primary};
 }
 
-void Block::spell_loop(Value loop, const std::set<unsigned>& wanted) {
-  const std::vector<Value>& variables = loop->function->parameters;
-  const std::size_t count = variables.size() - 1;
-  std::vector<std::size_t> kept;
+void Block::spell_loop(Value value, const std::set<unsigned>& wanted) {
+  const Loop loop(value, wanted);
+  const Values& values = *value->owner;
+  std::vector<Value> before = {loop.count};
   std::vector<Value> next;
-  std::vector<Value> inside;
-  for (bool grew = true; std::exchange(grew, false);) {
-    for (std::size_t i = 0; i < count; ++i) {
-      const bool is_read = wanted.contains(i) || std::ranges::count(inside, variables[i + 1]) > 0;
-      if (!is_read || std::ranges::count(kept, i) > 0) continue;
-      kept.push_back(i);
-      next.push_back(loop->operands[1 + count + i]);
-      grew = true;
-    }
-    inside = schedule(next, [](Value value) { return value.varies_with(uses::loop); });
+  for (const Loop::State& state : loop.states) {
+    before.push_back(state.first);
+    next.push_back(state.next);
   }
-
-  std::vector<Value> before = {loop->operands[0]};
-  for (const std::size_t i : kept) before.push_back(loop->operands[1 + i]);
-  std::ranges::copy_if(inside, std::back_inserter(before), [](Value value) { return !value.varies_with(uses::loop); });
+  before.insert(before.end(), loop.fixed.begin(), loop.fixed.end());
   const std::vector<std::string> first = (*this)(before);
-  std::vector<std::string>& states = loop_states_[loop] = std::vector<std::string>(count);
-  for (std::size_t k = 0; k < kept.size(); ++k) {
-    const Value state = variables[kept[k] + 1];
-    states[kept[k]] = declare(type_name(state.width()), loop->owner->name_of(state), first[k + 1]);
+  std::vector<std::string> names;
+  loop_states_[value].resize(value->function->parameters.size());
+  for (const Loop::State& state : loop.states) {
+    names.push_back(declare(type_name(state.symbol.width()), values.name_of(state.symbol), first[names.size() + 1]));
+    loop_states_[value][state.index] = names.back();
   }
   const std::string rounds = declare("int", "rounds", fmt::format("int({})", first[0]));
   text_ += "[[dont_unroll]] for (";
-  const std::string counter = declare("int", loop->owner->name_of(variables[0]), "0");
+  const std::string counter = declare("int", values.name_of(loop.counter), "0");
   text_ += fmt::format("{0} < {1}; ++{0}) {{\n", counter, rounds);
   scope([&] {
-    bind(variables[0], fmt::format("float({})", counter));
-    for (const std::size_t i : kept) bind(variables[i + 1], states[i]);
+    bind(loop.counter, fmt::format("float({})", counter));
+    for (std::size_t k = 0; k < names.size(); ++k) bind(loop.states[k].symbol, names[k]);
     // Every new state is worked out before any old one changes.
     std::vector<std::string> updates = (*this)(next);
-    for (std::size_t k = 0; k + 1 < kept.size(); ++k)
-      updates[k] = declare(type_name(next[k].width()), "next_" + states[kept[k]], updates[k]);
-    for (std::size_t k = kept.size(); k-- > 0;) text_ += fmt::format("{} = {};\n", states[kept[k]], updates[k]);
+    for (std::size_t k = 0; k + 1 < names.size(); ++k)
+      updates[k] = declare(type_name(next[k].width()), "next_" + names[k], updates[k]);
+    for (std::size_t k = names.size(); k-- > 0;) text_ += fmt::format("{} = {};\n", names[k], updates[k]);
   });
   text_ += "}\n";
 }

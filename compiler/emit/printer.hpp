@@ -14,8 +14,6 @@
 
 namespace raygraph {
 
-std::string type_name(int width);
-
 /// The shortest literal that reads back as the same float.
 std::string literal(double number);
 
@@ -98,7 +96,7 @@ class Block {
   std::string spell_call(const Function& function, const std::vector<std::string>& operands);
   void share_calls(const std::vector<Value>& order);
   void spell_calls_as_loop(const std::vector<Value>& calls);
-  void spell_loop(Value loop, const std::set<unsigned>& wanted);
+  void spell_loop(Value value, const std::set<unsigned>& wanted);
   const Code& code_of(Value value);
   std::string number(Value value, int least_precedence = 0);
   std::string widened(Value value, int width);

@@ -3,18 +3,6 @@
 namespace raygraph {
 namespace {
 
-struct Doubles {
-  using Number = double;
-  static double constant(double x) { return x; }
-  static double compute(Op op, double a, double b, double c) { return raygraph::compute(op, a, b, c); }
-  static double square(double a) { return a * a; }
-  static double length(std::span<const double> components) {
-    double sum = 0;
-    for (const double component : components) sum += component * component;
-    return std::sqrt(sum);
-  }
-};
-
 Numbers guess(Value value) {
   Numbers numbers{};
   for (int i = 0; i < value.width(); ++i)

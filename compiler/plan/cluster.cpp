@@ -68,11 +68,16 @@ class ClusterPlanner {
 
   void divide() {
     Selection& listed = lists_.listed;
+    // Only a leaf whose distance is known can hide others, so many unknown ones would be in every cell.
+    const auto is_unknown = [&](const Tree::Operand& operand) {
+      return operand.is_leaf && (operand.placed.shape->is_opaque || !is_measured(tree_, operand));
+    };
+    const bool masks_unknown = 2 * std::ranges::count_if(tree_.operands, is_unknown) > tree_.leaves;
     for (std::uint32_t index = 0; index < tree_.operands.size(); ++index) {
       const Tree::Operand& operand = tree_.operands[index];
-      (request_.has_ray && operand.is_outermost && operand.mode() == Mode::unite && moves(operand) ? lists_.masked
-                                                                                                   : listed)
-          .push_back(index);
+      const bool can_mask = request_.has_ray && operand.is_outermost && operand.mode() == Mode::unite;
+      const bool is_masked = can_mask && (moves(operand) || (masks_unknown && is_unknown(operand)));
+      (is_masked ? lists_.masked : listed).push_back(index);
     }
     const auto listed_movers =
         std::ranges::count_if(listed, [&](std::uint32_t index) { return moves(tree_.operands[index]); });

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compiler/plan/like_functions.hpp"
+
 namespace raygraph {
 
 Entries::Entries(const Tree& tree, std::vector<Row> rows, Slots slots, bool with_material, Fields& fields) {
@@ -22,6 +24,7 @@ Entries::Entries(const Tree& tree, std::vector<Row> rows, Slots slots, bool with
     has_ends = has_ends || !operand.is_leaf;
   }
 
+  merge_like_functions(leaf_rows);
   const Kinds sorted_leaves(std::move(leaf_rows), slots);
   const Kinds sorted_joins(std::move(join_rows), slots);
   std::vector<std::vector<Value>> headers;

@@ -9,7 +9,7 @@
 namespace raygraph {
 namespace {
 
-/// glslang's time grows faster than a function's length.
+/// The time that glslang and SPIRV-Cross take grows faster than a function's length, so long folds and chains are cut.
 constexpr std::size_t longest_fold = 64;
 /// A bound test costs about as much as a primitive, so a run must hold several to gain from one.
 constexpr double fewest_skipped = 4;
@@ -20,6 +20,18 @@ constexpr int deepest_nesting = 16;
 Value worth_skipping(const Bound& bound, Value reach) { return max(reach, bound.radius * bound.growth * 0.25); }
 
 bool can_skip(const Shape& shape) { return shape.type().mode == Mode::unite || shape.type().mode == Mode::subtract; }
+
+bool reads_child_at_point_alone(const Shape& modifier, const Bindings& bindings) {
+  if (modifier.type().has_loop() || modifier.node->cell) return false;
+  const Value p = bindings.at("p");
+  std::vector<Value> points;
+  const Bindings outputs = run_body(*p->owner, modifier.type(), bindings, modifier.node->identifier() + "_",
+                                    [&](Value point, const Bindings&) {
+                                      points.push_back(point);
+                                      return Value{};
+                                    });
+  return points == std::vector{bound_or(outputs, "point", p)};
+}
 
 }  // namespace
 
@@ -91,8 +103,8 @@ Sample Fields::sample(const Placed& placed, const Query& query, double absent, c
 
 Sample Fields::inside(const Shape& shape, const Query& query) {
   // A function for each shared shape keeps the code as long as the graph, and one for each loop keeps loops apart.
-  if ((!shapes_.is_shared(shape) || shape.children.empty()) && !(shape.is(Role::modifier) && shape.type().has_loop()))
-    return body(shape, query);
+  const bool is_function = shapes_.is_shared(shape) || shape.loops_over_copies() || shape.height % longest_fold == 0;
+  if (!is_function || shape.children.empty()) return body(shape, query);
   const Function*& function = functions_[{&shape, query.wants_material}];
   if (function == nullptr) {
     const Query own = this->query(query.wants_material);
@@ -114,6 +126,10 @@ const Function& Fields::add_function(Function function, const std::vector<Value>
   const std::vector<Value> used = schedule(roots);
   for (const Value parameter : possible_parameters) {
     if (std::ranges::find(used, parameter) != used.end()) function.parameters.push_back(parameter);
+  }
+  function.height = 1;
+  for (const Value part : used) {
+    if (part->op == Op::call) function.height = std::max(function.height, part->function->height + 1);
   }
   std::ranges::copy(symbols_in(roots, uses::hit | uses::cell), std::back_inserter(function.parameters));
   return values_.add_function(std::move(function));
@@ -152,11 +168,17 @@ Sample Fields::modify(const Shape& shape, const Query& query) {
     Sample found = sample(child, {point, reach, wants_material});
     return shape.node->cell ? substitute(std::move(found), {{shape.node->cell, widen(cell, 3)}}) : found;
   };
-  const Bindings outputs = run_body(
-      values_, shape.type(), std::move(bindings), prefix,
-      [&](Value point, const Bindings& so_far) { return child_at(point, bound_or(so_far, "cell", {}), false)[0]; });
-  const Value cell = bound_or(outputs, "point_cell", bound_or(outputs, "cell", {}));
-  Sample result = query.wants_material ? child_at(bound_or(outputs, "point", query.p), cell, true) : Sample(1);
+  // Asking the child for its distance apart from its material would take quadratic time in a long chain.
+  const bool asks_once = query.wants_material && reads_child_at_point_alone(shape, bindings);
+  Sample result(1);
+  const Bindings outputs =
+      run_body(values_, shape.type(), std::move(bindings), prefix, [&](Value point, const Bindings& so_far) {
+        return (result = child_at(point, bound_or(so_far, "cell", {}), asks_once))[0];
+      });
+  if (query.wants_material && !asks_once) {
+    const Value cell = bound_or(outputs, "point_cell", bound_or(outputs, "cell", {}));
+    result = child_at(bound_or(outputs, "point", query.p), cell, true);
+  }
   result[0] = outputs.at("distance");
   return result;
 }
@@ -205,7 +227,7 @@ Sample Fields::join(const Shape& combiner, const Sample& a, const Sample& b, Val
 }
 
 Sample Fields::combine(const Shape& shape, const Query& query) {
-  if (std::optional<Sample> found = shortcut_(shape, query)) return std::move(*found);
+  if (std::optional<Sample> found = shortcut_ ? shortcut_(shape, query) : std::nullopt) return std::move(*found);
   std::vector<Operand> operands;
   for (const Placed& child : shape.children) {
     const Bound bound = skips_far_shapes_ ? child.bound() : Bound{};

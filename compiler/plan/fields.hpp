@@ -28,6 +28,8 @@ class Fields {
   /// With `skips_far_shapes`, long unions are cut into runs that each test their bound first.
   Fields(Values& values, const Shapes& shapes, bool skips_far_shapes, Shortcut shortcut);
 
+  /// Fields that write out every shape.
+  [[nodiscard]] Fields plain() const { return {values_, shapes_, false, {}}; }
   /// The symbols `p` and `reach`.
   Query query(bool wants_material = false);
   /// A shape in its parent's space; `absent` while it is disabled. `shortcut` is asked first, for this shape only.

@@ -32,11 +32,12 @@ void in_parallel(std::size_t count, Work work) {
 
 }  // namespace
 
-Cells::Cells(const Pruner& pruner, GridRequest request) : request_(std::move(request)) {
+Cells::Cells(const Pruner& pruner, GridRequest request)
+    : request_(std::move(request)), room_(4e6 + request_.most_cost / 20) {
   const Box& region = request_.region;
   double size = request_.finest_size;
   for (; size < std::max({region.size(0), region.size(1), region.size(2)}); size *= Cube::splits) ++last_level_;
-  levels_.push_back({{.cube = {region.min(), size}, .list = request_.all}});
+  root_ = {.cube = {region.min(), size}, .list = request_.all};
 
   const double most_top_cells = std::min(request_.most_cost / 100, 40000.0);
   const auto count = [&](int axis, double cell) { return static_cast<int>(std::ceil(region.size(axis) / cell)); };
@@ -47,8 +48,9 @@ Cells::Cells(const Pruner& pruner, GridRequest request) : request_(std::move(req
   top_ = {region.min(), size, {count(0, size), count(1, size), count(2, size)}};
 
   double cost_left = request_.most_cost;
-  for (std::size_t level = 0; level < levels_.size(); ++level) {
-    cost_left -= refine(pruner, level, level == last_level_ ? cost_left : cost_left / 2, cost_left);
+  std::vector<Cell*> cells = {&root_};
+  for (std::size_t level = 0; !cells.empty(); ++level) {
+    cost_left -= refine(pruner, cells, level, level == last_level_ ? cost_left : cost_left / 2, cost_left);
   }
 }
 
@@ -66,13 +68,23 @@ bool Cells::is_worth_splitting(const Cell& cell, std::size_t level) const {
   return level < top_level_ || cell.list.size() > (cell.is_near() ? short_list : long_list);
 }
 
-// Prunes a level's cells, nearest the surface first, and splits those that gain from it. Cells far from the surface
-// get only `share` of the budget. Gives the cost.
-double Cells::refine(const Pruner& pruner, std::size_t level, double share, double budget) {
-  std::vector<Cell*> chosen;
-  for (Cell& cell : levels_[level]) {
-    if (needs_list(cell)) chosen.push_back(&cell);
+void Cells::prune(const Pruner& pruner, Cell& cell, std::size_t level, Pruner::Workspace& workspace) const {
+  const Selection candidates = std::move(cell.list);
+  const Pruned pruned = pruner.prune(cell.cube, candidates, workspace);
+  cell.list = pruner.keep(candidates, pruned, all_lanes);
+  cell.least = std::max(cell.least, std::ranges::min(pruned.least));
+  if (!is_worth_splitting(cell, level)) return;
+  cell.parts.reserve(lane_count);
+  for (int lane = 0; lane < lane_count; ++lane) {
+    Cell& part = cell.parts.emplace_back(Cell{cell.cube.part(lane), std::max(cell.least, pruned.least[lane])});
+    if (needs_list(part)) part.list = pruner.keep(candidates, pruned, std::uint64_t{1} << lane);
   }
+}
+
+// Prunes a level's cells, nearest the surface first, and splits those that gain from it. Cells far from the surface
+// get only `share` of the budget. Gives the cost, and leaves the next level in `cells`.
+double Cells::refine(const Pruner& pruner, std::vector<Cell*>& cells, std::size_t level, double share, double budget) {
+  std::vector<Cell*> chosen = std::exchange(cells, {});
   std::ranges::stable_sort(chosen, {}, [](const Cell* cell) { return std::max(cell->least, 0.0F); });
   double cost = 0;
   const auto is_over = [&](const Cell* cell) {
@@ -80,28 +92,21 @@ double Cells::refine(const Pruner& pruner, std::size_t level, double share, doub
   };
   chosen.erase(std::ranges::find_if(chosen, is_over), chosen.end());
 
-  std::vector<std::vector<Cell>> parts(chosen.size());
-  in_parallel(chosen.size(), [&](std::size_t index, Pruner::Workspace& workspace) {
-    Cell& cell = *chosen[index];
-    const Selection candidates = std::move(cell.list);
-    const Pruned pruned = pruner.prune(cell.cube, candidates, workspace);
-    cell.list = pruner.keep(candidates, pruned, ~std::uint64_t{0});
-    cell.least = std::max(cell.least, std::ranges::min(pruned.least));
-    cell.is_split = is_worth_splitting(cell, level);
-    parts[index].reserve(cell.is_split ? lane_count : 0);
-    for (int lane = 0; cell.is_split && lane < lane_count; ++lane) {
-      Cell& part = parts[index].emplace_back(Cell{cell.cube.part(lane), std::max(cell.least, pruned.least[lane])});
-      if (needs_list(part)) part.list = pruner.keep(candidates, pruned, std::uint64_t{1} << lane);
+  // Where shapes overlap so much that little drops out, the lists fill the memory long before the time is spent.
+  const auto operands = [](const Cell& cell) { return static_cast<double>(cell.list.size()); };
+  for (std::span<Cell* const> left = chosen; !left.empty() && room_ > 0;) {
+    std::size_t count = 0;
+    for (double most = 0; count < left.size() && most < room_; ++count) most += lane_count * operands(*left[count]);
+    in_parallel(count,
+                [&](std::size_t index, Pruner::Workspace& workspace) { prune(pruner, *left[index], level, workspace); });
+    for (Cell* cell : left.first(count)) {
+      for (Cell& part : cell->parts) {
+        room_ -= operands(part);
+        if (needs_list(part)) cells.push_back(&part);
+      }
     }
-  });
-
-  std::vector<Cell> next;
-  next.reserve(lane_count * std::ranges::count_if(chosen, &Cell::is_split));
-  for (std::size_t index = 0; index < chosen.size(); ++index) {
-    chosen[index]->first_part = next.size();
-    std::ranges::move(parts[index], std::back_inserter(next));
+    left = left.subspan(count);
   }
-  if (!next.empty()) levels_.push_back(std::move(next));
   return cost;
 }
 
@@ -131,25 +136,25 @@ class Cells::Writer {
   }
 
   void write_top(int x, int y, int z, std::size_t texel) {
-    const Cell* cell = cells_.levels_[0].data();
+    const Cell* cell = &cells_.root_;
     std::size_t level = 0;
-    for (; level < cells_.top_level_ && cell->is_split; ++level) {
+    for (; level < cells_.top_level_ && !cell->parts.empty(); ++level) {
       const std::size_t shift = 2 * (cells_.top_level_ - level - 1);
       const int lane = (x >> shift & 3) + 4 * (y >> shift & 3) + 16 * (z >> shift & 3);
-      cell = &cells_.levels_[level + 1][cell->first_part + lane];
+      cell = &cell->parts[lane];
     }
     write_cell(*cell, level, texel);
   }
 
   void write_cell(const Cell& cell, std::size_t level, std::size_t texel) {
     std::array<float, 4> fields = {cell.is_near() ? -1 : cell.least, 0, 0, 0};
-    if (cell.is_split) {
+    if (!cell.parts.empty()) {
       const std::size_t first = add_texels(lane_count);
       fields[3] = static_cast<float>(first);
       for (std::size_t lane = 0; lane < lane_count; ++lane)
-        write_cell(cells_.levels_[level + 1][cell.first_part + lane], level + 1, first + lane);
+        write_cell(cell.parts[lane], level + 1, first + lane);
     } else {
-      const ListPlace place = cells_.needs_list(cell) ? place_of(cell.list) : whole_list_;
+      const ListPlace place = cells_.needs_list(cell) ? place_of(cell, level) : whole_list_;
       fields[1] = static_cast<float>(place.first);
       fields[2] = static_cast<float>(place.end);
       count(cell, level);
@@ -157,9 +162,12 @@ class Cells::Writer {
     std::ranges::copy(fields, data_.begin() + static_cast<std::ptrdiff_t>(4 * texel));
   }
 
-  ListPlace place_of(const Selection& list) {
-    const auto [entry, is_new] = lists_.try_emplace(list);
-    if (is_new) entry->second = write_list_(list);
+  ListPlace place_of(const Cell& cell, std::size_t level) {
+    // A cell above the top level stands for many, and its list may be long.
+    if (const auto known = large_cells_.find(&cell); known != large_cells_.end()) return known->second;
+    const auto [entry, is_new] = lists_.try_emplace(cell.list);
+    if (is_new) entry->second = write_list_(cell.list);
+    if (level < cells_.top_level_) large_cells_.emplace(&cell, entry->second);
     return entry->second;
   }
 
@@ -177,6 +185,7 @@ class Cells::Writer {
   std::vector<float>& data_;
   Grid grid_;
   std::unordered_map<Selection, ListPlace, SelectionHash> lists_;
+  std::unordered_map<const Cell*, ListPlace> large_cells_;
   double surface_cells_ = 0;
 };
 

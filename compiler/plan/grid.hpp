@@ -53,8 +53,7 @@ class Cells {
     Cube cube;
     float least = -infinity;
     Selection list;
-    std::size_t first_part = 0;  ///< In the next level.
-    bool is_split = false;
+    std::vector<Cell> parts;
 
     [[nodiscard]] bool is_near() const { return least < 0.5 * cube.size; }
   };
@@ -62,12 +61,14 @@ class Cells {
 
   [[nodiscard]] bool needs_list(const Cell& cell) const;
   [[nodiscard]] bool is_worth_splitting(const Cell& cell, std::size_t level) const;
-  double refine(const Pruner& pruner, std::size_t level, double share, double budget);
+  double refine(const Pruner& pruner, std::vector<Cell*>& cells, std::size_t level, double share, double budget);
+  void prune(const Pruner& pruner, Cell& cell, std::size_t level, Pruner::Workspace& workspace) const;
 
   GridRequest request_;
+  double room_ = 0;  ///< How many more operands the cells' lists may hold.
   std::size_t last_level_ = 0;
   std::size_t top_level_ = 0;
-  std::vector<std::vector<Cell>> levels_;
+  Cell root_;
   Grid top_;
 };
 

@@ -1,5 +1,6 @@
 #include "compiler/plan/group.hpp"
 
+#include "compiler/plan/like_functions.hpp"
 #include "compiler/plan/split.hpp"
 
 namespace raygraph {
@@ -75,6 +76,11 @@ Sample finished_surface(const Placed& placed, const Scene& scene, Fields& fields
   return surface;
 }
 
+Kinds kinds_of_parts(std::vector<Sample> samples) {
+  merge_like_functions(samples);
+  return {std::move(samples), Slots::uniform, true};
+}
+
 void plan_group(Group& group, const Scene& scene, Fields& fields) {
   const auto is_bounded = [](const Part& part) { return box_of(part).is_bounded(); };
   const auto bounded = static_cast<std::size_t>(
@@ -95,8 +101,8 @@ void plan_group(Group& group, const Scene& scene, Fields& fields) {
   }
   group.clips_to_ball = group.clips_rays && 4 * useful_balls > group.parts.size();
 
-  const Kinds shapes(std::move(distances), Slots::uniform, true);
-  const Kinds materials(std::move(surfaces), Slots::uniform, true);
+  const Kinds shapes = kinds_of_parts(std::move(distances));
+  const Kinds materials = kinds_of_parts(std::move(surfaces));
   group.table.prefix = "part.row";
   store_headers(group, shapes, materials);
   group.shapes = shapes.store(group.table);

@@ -11,6 +11,9 @@ Value part_distance(const Part& part, Fields& fields, const Fields::Shortcut& sh
 Sample finished_surface(const Placed& placed, const Scene& scene, Fields& fields,
                         const Fields::Shortcut& shortcut = {});
 
+/// Which parts can share the code of their distances, or of their surfaces.
+Kinds kinds_of_parts(std::vector<Sample> samples);
+
 /// Fills in a group that has its name, parts, mask and `clips_rays`.
 void plan_group(Group& group, const Scene& scene, Fields& fields);
 

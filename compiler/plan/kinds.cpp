@@ -8,10 +8,6 @@
 namespace raygraph {
 namespace {
 
-/// A row is held in registers through a whole march.
-constexpr std::size_t most_slots = 40;
-constexpr std::size_t fewest_sharing = 3;
-
 bool is_free_to_read(Value value) {
   return value.is_constant() || (value->op == Op::swizzle ? value->operands[0] : value)->op == Op::symbol;
 }

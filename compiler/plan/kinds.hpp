@@ -42,6 +42,10 @@ struct Kind {
 
 class Kinds {
  public:
+  /// A row is held in registers through a whole march.
+  static constexpr std::size_t most_slots = 40;
+  static constexpr std::size_t fewest_sharing = 3;
+
   /// Each row is some expressions. An empty row has no kind. Rows of a rare or very large kind stay kinds of their own
   /// if `shares_only_where_it_pays`.
   Kinds(std::vector<std::vector<Value>> rows, Slots slots, bool shares_only_where_it_pays = false);

@@ -29,16 +29,15 @@ class ListPlanner {
         listed_{Entries(tree, rows(), Slots::constants, request.with_material, fields)} {}
 
   Listed run() {
-    std::vector<Root> roots;
-    roots.reserve(tree_.roots.size());
-    for (const Tree::Root& root : tree_.roots) roots.push_back(survey(root));
-    std::optional<Pruner> pruner;
     if (request_.baking.is_wanted && request_.slack < endless) {
       std::vector<Value> distances(tree_.operands.size());
       for (const std::uint32_t index : request_.listed)
         distances[index] = tree_.operands[index].is_leaf ? request_.samples[index][0] : Value{};
-      pruner.emplace(tree_, distances, fields_);
+      pruner_.emplace(tree_, distances, fields_);
     }
+    std::vector<Root> roots;
+    roots.reserve(tree_.roots.size());
+    for (const Tree::Root& root : tree_.roots) roots.push_back(survey(root));
 
     // Rows inside the lists are quickest to read. Their addresses take less room, and coarser cells less again.
     const std::size_t start = data_.size();
@@ -46,9 +45,9 @@ class ListPlanner {
         std::max(request_.baking.share * texel_budget, 12.0 * static_cast<double>(listed_.entries.leaf_kinds.size()));
     for (double coarser = 1;;) {
       for (Root& root : roots) {
-        if (!pruner || root.cells || root.boxes.size() < 2 || root.growth <= 0) continue;
+        if (!pruner_ || root.cells || root.boxes.size() < 2 || root.growth <= 0) continue;
         root.request.finest_size *= coarser;
-        root.cells.emplace(*pruner, root.request);
+        root.cells.emplace(*pruner_, root.request);
       }
       const double excess = write(roots, start, most_texels) / most_texels;
       const bool can_shrink = std::ranges::any_of(listed_.grids, [](const Grid& grid) { return grid.cells > 1; });
@@ -102,7 +101,8 @@ class ListPlanner {
                         .reach = std::min(request_.baking.reach, 2 * diagonal) + (request_.masked.empty() ? 0 : slack)};
     grid.region = root.bounded.grown(
         std::min((std::max(grid.reach, 0.05 * diagonal) + slack) * 1.05 / root.growth, 3 * diagonal + slack) + 1e-9);
-    grid.most_cost = std::min(share * 4e6 + 3.2e4 * count, share * 6e8);
+    const double for_shapes = std::max(3.2e4 * count, pruner_ ? 500 * pruner_->cost(root.all) : 0);
+    grid.most_cost = std::min(share * 4e6 + for_shapes, share * 6e8);
 
     // Cells much finer than the shapes gain nothing, and there can only be so many.
     std::vector<double> thicknesses;
@@ -199,6 +199,7 @@ class ListPlanner {
   std::vector<float>& data_;
   std::vector<std::size_t> first_row_;
   std::vector<float> row_addresses_;
+  std::optional<Pruner> pruner_;
   Listed listed_;
 };
 

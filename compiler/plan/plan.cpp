@@ -169,7 +169,7 @@ class Planner {
 
   std::optional<Sample> nested_cluster(const Shape& shape, const Query& query) {
     if (!clusters_.contains(&shape)) {
-      if (options_.self_contained || (!options_.optimize && shapes_.size() <= most_shapes_as_code)) return std::nullopt;
+      if (options_.self_contained || (!options_.optimize && shapes_.all().size() <= most_shapes_as_code)) return std::nullopt;
       const Tree* tree = large_tree(shape);
       if (tree == nullptr || (options_.optimize && mostly_moves(*tree) && tree->leaves <= most_rows_as_code))
         return std::nullopt;
@@ -256,7 +256,7 @@ class Planner {
     std::vector<Sample> distances;
     distances.reserve(parts.size());
     for (const Part& part : parts) distances.push_back({part_distance(part, fields_)});
-    const Kinds kinds(std::move(distances), Slots::uniform, true);
+    const Kinds kinds = kinds_of_parts(std::move(distances));
     double primitives = 0;
     for (const auto& members : kinds.members())
       primitives += std::min<double>(parts[members.front()].placed.shape->primitives, fewest_in_cluster);
@@ -289,7 +289,7 @@ class Planner {
     const Value eye = scene_.camera.position;
     if (!scene_.camera.is_orthographic.is(0)) return true;
     const auto is_above = [&](const Plane& plane) { return (dot(plane.gradient, eye) + plane.offset).range().low > 0; };
-    Fields plain(values_, shapes_, false, [](const Shape&, const Query&) { return std::nullopt; });
+    Fields plain = fields_.plain();
     const auto is_outside = [&](const Part& part) {
       constexpr double most_evaluated = 1000;
       if (part.outer.least_distance(eye).range().low > 0) return true;

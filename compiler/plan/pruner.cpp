@@ -2,14 +2,10 @@
 
 #include <numbers>
 
-#include "compiler/values/stack.hpp"
-
 namespace raygraph {
 namespace {
 
 constexpr auto far = static_cast<float>(far_away);
-/// A larger leaf is known by its box alone.
-constexpr double most_primitives_measured = 64;
 
 int lane_coordinate(int lane, int axis) { return lane >> (2 * axis) & 3; }
 
@@ -42,6 +38,10 @@ void negate(Lanes& low, Lanes& high) {
 
 }  // namespace
 
+bool is_measured(const Tree& tree, const Tree::Operand& leaf) {
+  return leaf.placed.shape->primitives <= std::max(64.0, 20000.0 / tree.leaves);
+}
+
 Cube Cube::part(int lane) const {
   Cube smaller = {corner, size / splits};
   for (int axis = 0; axis < 3; ++axis) smaller.corner[axis] += smaller.size * lane_coordinate(lane, axis);
@@ -52,6 +52,7 @@ Pruner::Pruner(const Tree& tree, const std::vector<Value>& distances, Fields& fi
     : tree_(tree), operands_(tree.operands.size()) {
   const Query query = fields.query();
   Values& values = *query.p->owner;
+  Fields plain = fields.plain();
   const std::array<Value, 2> pair = {values.symbol("a", 1, uses::point), values.symbol("b", 1, uses::point)};
   for (std::size_t index = 0; index < operands_.size(); ++index) {
     const Tree::Operand& from = tree.operands[index];
@@ -68,8 +69,13 @@ Pruner::Pruner(const Tree& tree, const std::vector<Value>& distances, Fields& fi
     operand.box = from.bound.swept();
     operand.growth = static_cast<float>(from.bound.growth.range().low);
     if (shape.slope.is_global) operand.slope = static_cast<float>(shape.slope.local.range().high);
-    if (shape.primitives <= most_primitives_measured)
-      operand.tape.emplace(distances[index], std::array{query.p}, operand.slope == 0);
+    if (is_measured(tree, from)) {
+      // A cluster inside the leaf is only a call, so its shapes are written out instead.
+      const Value distance = distances[index].varies_with(uses::data)
+                                 ? plain.sample(from.placed, query, Fields::absent_in(*from.joiner))[0]
+                                 : distances[index];
+      operand.tape.emplace(distance, std::array{query.p}, operand.slope == 0);
+    }
     // A disabled operand of an intersection counts as solid everywhere.
     if (from.mode() == Mode::intersect && !from.placed.enabled.is(1)) operand.growth = 0;
   }
@@ -117,70 +123,172 @@ void Pruner::blend(std::uint32_t index, const Lanes& operand, float sign, Lanes&
   each_lane([&](int i) { total[i] *= sign; });
 }
 
-// Prunes one fold, which starts at `begin` in the candidates, and leaves its range at `begin`. Gives where it ends.
-std::size_t Pruner::fold(const Selection& candidates, std::size_t begin, std::uint32_t end, Workspace& workspace,
-                         Pruned& pruned) const {
-  const StackLevel level;
-  if (level.is_last()) return on_fresh_stack([&] { return fold(candidates, begin, end, workspace, pruned); });
-  // Every fold is a minimum after a change of sign: of all operands for an intersection, of the first for a cut.
-  const Mode mode = tree_.operands[candidates[begin]].mode();
-  const float sign = mode == Mode::unite ? 1 : -1;
-  std::vector<std::size_t> places;
-  Lanes nearest;
-  nearest.fill(far);
-  std::size_t at = begin;
-  while (at < candidates.size() && candidates[at] < end) {
-    const std::size_t place = places.emplace_back(at);
-    const Tree::Operand& operand = tree_.operands[candidates[place]];
-    if (operand.is_leaf) {
-      measure(operands_[candidates[at++]], workspace, workspace.low[place], workspace.high[place]);
-    } else {
-      at = fold(candidates, place + 1, operand.end, workspace, pruned);
-      workspace.low[place] = workspace.low[place + 1];
-      workspace.high[place] = workspace.high[place + 1];
+/// One cube's pruning. Place 0 is the root, and the candidates follow. It loops, since an edit list nests as deep as it
+/// is long.
+///
+/// Every fold is a minimum after a change of sign: of all operands for an intersection, of the first for a cut.
+class Pruner::Pass {
+ public:
+  Pass(const Pruner& pruner, const Selection& candidates, Workspace& workspace)
+      : pruner_(pruner),
+        candidates_(candidates),
+        workspace_(workspace),
+        places_(workspace.places),
+        fold_(workspace.fold),
+        needed_(candidates.size()) {}
+
+  Pruned run() {
+    const std::size_t count = candidates_.size() + 1;
+    if (places_.size() < count) places_.resize(count);
+    bool has_groups = false;
+    for (std::size_t place = count; place-- > 0;) {
+      std::size_t& end = places_[place].end = place + 1;
+      while (end < count && (place == 0 || index_at(end) < operand_at(place).end)) end = places_[end].end;
+      if (is_group(place)) {
+        prune_fold(place);
+        has_groups = has_groups || place > 0;
+      } else {
+        pruner_.measure(pruner_.operands_[index_at(place)], workspace_, places_[place].low, places_[place].high);
+      }
     }
-    if (mode == Mode::intersect || (mode == Mode::subtract && place == begin))
-      negate(workspace.low[place], workspace.high[place]);
-    each_lane([&, &high = workspace.high[place]](int i) { nearest[i] = std::min(nearest[i], high[i]); });
+    if (has_groups) {
+      places_[0].ceiling.fill(far);
+      places_[0].ceiling_margin = 0;
+      for (std::size_t place = 0; place < count; place = is_needed(place) ? place + 1 : places_[place].end) {
+        if (is_group(place) && is_needed(place)) apply_ceiling(place);
+      }
+      for (std::size_t place = count; place-- > 1;) {
+        if (is_group(place) && is_needed(place)) drop_if_empty(place);
+      }
+    }
+    return {std::move(needed_), places_[0].low};
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t index_at(std::size_t place) const { return candidates_[place - 1]; }
+  [[nodiscard]] const Tree::Operand& operand_at(std::size_t place) const {
+    return pruner_.tree_.operands[index_at(place)];
+  }
+  [[nodiscard]] float blend_at(std::size_t place) const { return pruner_.operands_[index_at(place)].blend; }
+  [[nodiscard]] bool is_group(std::size_t place) const { return places_[place].end > place + 1; }
+  [[nodiscard]] bool is_needed(std::size_t place) const { return place == 0 || needed_[place - 1] != 0; }
+
+  /// Puts a group's operands in `fold_`.
+  Mode open(std::size_t group) {
+    fold_.clear();
+    for (std::size_t place = group + 1; place < places_[group].end; place = places_[place].end) fold_.push_back(place);
+    return operand_at(group + 1).mode();
+  }
+
+  [[nodiscard]] Lanes nearest_in_fold() const {
+    Lanes nearest;
+    nearest.fill(far);
+    for (const std::size_t place : fold_)
+      each_lane([&, &high = places_[place].high](int i) { nearest[i] = std::min(nearest[i], high[i]); });
+    return nearest;
+  }
+
+  /// The widest blend that each operand of the fold passes through.
+  const std::vector<float>& widest_blends() {
+    widest_.resize(fold_.size());
+    float widest = 0;
+    for (std::size_t i = fold_.size(); i-- > 0;) widest_[i] = widest = std::max(widest, i > 0 ? blend_at(fold_[i]) : 0);
+    return widest_;
   }
 
   // An operand drops out one blend beyond the total before it, or two beyond the nearest of all (see `Tree::slack`).
-  std::vector<float> margins(places.size());
-  float widest = 0;
-  for (std::size_t i = places.size(); i-- > 0;) {
-    widest = std::max(widest, i > 0 ? operands_[candidates[places[i]]].blend : 0);
-    const bool is_wanted = mode == Mode::subtract && tree_.operands[candidates[places[i]]].leaves_material;
-    margins[i] = is_wanted ? far : widest * (places.size() == 2 ? 1.0F : 2.0F);
-  }
-  Lanes low;
-  Lanes high;
-  low.fill(far);
-  high.fill(far);
-  float unknown_blend = 0;
-  bool is_first = true;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const std::size_t place = places[i];
-    const Operand& operand = operands_[candidates[place]];
-    // A cut always keeps its solid, whose material may show.
-    const bool is_solid = mode == Mode::subtract && i == 0;
-    pruned.needed[place] =
-        is_solid ? ~std::uint64_t{0} : lanes_not_beyond(workspace.low[place], high, operand.blend, nearest, margins[i]);
-    if (pruned.needed[place] == 0) continue;
-    const bool is_blended = !std::exchange(is_first, false) && operand.join != nullptr;
-    if (operand.join == nullptr) unknown_blend = std::max(unknown_blend, operand.blend);
-    if (is_blended) {
-      blend(candidates[place], workspace.low[place], sign, low, workspace);
-    } else {
-      each_lane([&, &next = workspace.low[place]](int lane) { low[lane] = std::min(low[lane], next[lane]); });
+  void prune_fold(std::size_t group) {
+    const Mode mode = open(group);
+    const float sign = mode == Mode::unite ? 1 : -1;
+    for (const std::size_t place : fold_) {
+      if (mode == Mode::intersect || (mode == Mode::subtract && place == group + 1))
+        negate(places_[place].low, places_[place].high);
     }
-    each_lane([&, &next = workspace.high[place]](int lane) { high[lane] = std::min(high[lane], next[lane]); });
+    const Lanes nearest = nearest_in_fold();
+    const std::vector<float>& widest = widest_blends();
+    Lanes low;
+    Lanes high;
+    low.fill(far);
+    high.fill(far);
+    float unknown_blend = 0;
+    bool is_first = true;
+    for (std::size_t i = 0; i < fold_.size(); ++i) {
+      const std::size_t place = fold_[i];
+      const Place& next = places_[place];
+      const Operand& operand = pruner_.operands_[index_at(place)];
+      // A cut always keeps its solid, whose material may show.
+      const bool is_solid = mode == Mode::subtract && i == 0;
+      const bool is_wanted = mode == Mode::subtract && operand_at(place).leaves_material;
+      const float margin = is_wanted ? far : widest[i] * (fold_.size() == 2 ? 1.0F : 2.0F);
+      needed_[place - 1] = is_solid ? all_lanes : lanes_not_beyond(next.low, high, operand.blend, nearest, margin);
+      if (!is_needed(place)) continue;
+      const bool is_blended = !std::exchange(is_first, false) && operand.join != nullptr;
+      if (operand.join == nullptr) unknown_blend = std::max(unknown_blend, operand.blend);
+      if (is_blended) {
+        pruner_.blend(index_at(place), next.low, sign, low, workspace_);
+      } else {
+        each_lane([&](int lane) { low[lane] = std::min(low[lane], next.low[lane]); });
+      }
+      each_lane([&](int lane) { high[lane] = std::min(high[lane], next.high[lane]); });
+    }
+    each_lane([&](int i) { low[i] -= unknown_blend; });
+    if (sign < 0) negate(low, high);
+    places_[group].low = low;
+    places_[group].high = high;
   }
-  each_lane([&](int i) { low[i] -= unknown_blend; });
-  if (sign < 0) negate(low, high);
-  workspace.low[begin] = low;
-  workspace.high[begin] = high;
-  return at;
-}
+
+  // In a chain of additions and cuts, what hides an operand may be many folds further out. A cut only raises its solid,
+  // so a ceiling passes through it. As in `Tree::slack`, blends add up only where a group is not first.
+  void apply_ceiling(std::size_t group) {
+    const Mode mode = open(group);
+    const Place& outer = places_[group];
+    const std::vector<float>& widest = widest_blends();
+    std::optional<Lanes> nearest;
+    for (std::size_t i = 0; i < fold_.size(); ++i) {
+      const std::size_t place = fold_[i];
+      if (!is_needed(place)) continue;
+      Place& inner = places_[place];
+      const float margin = std::max(mode == Mode::unite ? outer.ceiling_margin : 0, 2 * widest[i]);
+      if (mode == Mode::unite && group > 0)
+        needed_[place - 1] &= lanes_not_beyond(inner.low, outer.ceiling, margin, outer.ceiling, margin);
+      if (!is_group(place)) continue;
+
+      inner.ceiling_margin = 0;
+      if (mode == Mode::subtract && i == 0) {
+        inner.ceiling = outer.ceiling;
+        inner.ceiling_margin = outer.ceiling_margin;
+      } else if (mode == Mode::intersect || (mode == Mode::subtract && operand_at(place).leaves_material)) {
+        inner.ceiling.fill(far);
+      } else {
+        if (!nearest) nearest = nearest_in_fold();
+        inner.ceiling = *nearest;
+        if (mode == Mode::unite)
+          each_lane([&](int lane) { inner.ceiling[lane] = std::min(inner.ceiling[lane], outer.ceiling[lane]); });
+        if (i == 0) {
+          inner.ceiling_margin = margin;
+        } else {
+          each_lane([&](int lane) { inner.ceiling[lane] += margin; });
+        }
+      }
+    }
+  }
+
+  void drop_if_empty(std::size_t group) {
+    const Mode mode = open(group);
+    std::uint64_t filled = 0;
+    for (const std::size_t place : std::span(fold_).first(mode == Mode::subtract ? 1 : fold_.size()))
+      filled |= needed_[place - 1];
+    needed_[group - 1] &= filled;
+  }
+
+  const Pruner& pruner_;
+  const Selection& candidates_;
+  Workspace& workspace_;
+  std::vector<Place>& places_;
+  std::vector<std::size_t>& fold_;
+  std::vector<float> widest_;
+  std::vector<std::uint64_t> needed_;
+};
 
 Pruned Pruner::prune(const Cube& cube, const Selection& candidates, Workspace& workspace) const {
   // The shader finds its cell in floats, so each lane answers for a little more than itself.
@@ -195,14 +303,7 @@ Pruned Pruner::prune(const Cube& cube, const Selection& candidates, Workspace& w
       workspace.sides[2 * axis + 1][lane] = static_cast<float>(centre + half);
     });
   }
-  if (workspace.low.size() < candidates.size()) {
-    workspace.low.resize(candidates.size());
-    workspace.high.resize(candidates.size());
-  }
-  Pruned pruned = {std::vector<std::uint64_t>(candidates.size())};
-  fold(candidates, 0, static_cast<std::uint32_t>(operands_.size()), workspace, pruned);
-  pruned.least = workspace.low[0];
-  return pruned;
+  return Pass(*this, candidates, workspace).run();
 }
 
 Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::uint64_t lanes) const {

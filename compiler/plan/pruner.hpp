@@ -21,18 +21,33 @@ struct Cube {
   [[nodiscard]] Cube part(int lane) const;
 };
 
+constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
+
 struct Pruned {
-  std::vector<std::uint64_t> needed;  ///< For each candidate, the lanes in which its own fold needs it.
+  std::vector<std::uint64_t> needed;  ///< For each candidate, the lanes in which it matters if its group does.
   Lanes least{};                      ///< The least that the whole distance can be in each lane.
 };
 
+/// Whether pruning evaluates a leaf. A very large one is known by its box alone.
+bool is_measured(const Tree& tree, const Tree::Operand& leaf);
+
 class Pruner {
  public:
+  /// What is known of one candidate in a cube.
+  struct Place {
+    Lanes low;
+    Lanes high;
+    /// For a group: beyond this and a margin, its value is hidden by something outside it.
+    Lanes ceiling;
+    float ceiling_margin = 0;
+    std::size_t end = 0;  ///< The first place that is not inside this one.
+  };
+
   /// Scratch space; one for each thread.
   struct Workspace {
     std::vector<Lanes> registers;
-    std::vector<Lanes> low;
-    std::vector<Lanes> high;
+    std::vector<Place> places;  ///< One for the root, then one for each candidate.
+    std::vector<std::size_t> fold;
     std::array<Lanes, 3> centres{};
     std::array<Lanes, 6> sides{};
     float radius = 0;
@@ -56,10 +71,9 @@ class Pruner {
     float blend = 0;
     const Tape* join = nullptr;  ///< Null for a hard join, and for one whose inputs vary.
   };
+  class Pass;
 
   void measure(const Operand& leaf, Workspace& workspace, Lanes& low, Lanes& high) const;
-  std::size_t fold(const Selection& candidates, std::size_t begin, std::uint32_t end, Workspace& workspace,
-                   Pruned& pruned) const;
   void blend(std::uint32_t index, const Lanes& operand, float sign, Lanes& total, Workspace& workspace) const;
 
   const Tree& tree_;

@@ -6,17 +6,29 @@
 
 #include <array>
 #include <functional>
+#include <numeric>
 #include <span>
 #include <vector>
 
+#include "compiler/values/loops.hpp"
 #include "compiler/values/stack.hpp"
-#include "compiler/values/values.hpp"
 
 namespace raygraph {
 
 /// A scalar fills the first component only.
 template <typename Number>
 using Components = std::array<Number, 4>;
+
+/// The domain of plain numbers, which is enough for `apply`.
+struct Doubles {
+  using Number = double;
+  static double constant(double x) { return x; }
+  static double compute(Op op, double a, double b, double c) { return raygraph::compute(op, a, b, c); }
+  static double square(double a) { return a * a; }
+  static double length(std::span<const double> v) {
+    return std::sqrt(std::inner_product(v.begin(), v.end(), v.begin(), 0.0));
+  }
+};
 
 /// One operation other than a call or a loop; `operand(i)` gives the components of the term's operand.
 template <typename Domain, typename Lookup>
@@ -58,8 +70,7 @@ Components<typename Domain::Number> apply(Domain& domain, const Term& term, Look
   return result;
 }
 
-/// Evaluates values, following calls. Loops, and functions with no body or with a declared slope, give what is
-/// declared.
+/// Evaluates values, following calls. Functions with no body or with a declared slope give what is declared.
 template <typename Domain>
 class Evaluator {
  public:
@@ -67,7 +78,9 @@ class Evaluator {
   /// Gives a value's components directly and returns true, or leaves it to be worked out. It must know all symbols.
   using Known = std::function<bool(Value, Result&)>;
 
-  Evaluator(Domain& domain, Known known) : domain_(domain), known_(std::move(known)) {}
+  /// With `rounds_left`, it follows loops of a constant count while they fit in that. Other loops give what is declared.
+  Evaluator(Domain& domain, Known known, int* rounds_left = nullptr)
+      : domain_(domain), known_(std::move(known)), rounds_left_(rounds_left) {}
 
   Result operator()(Value root) {
     const auto is_open = [&](Value value) {
@@ -85,7 +98,10 @@ class Evaluator {
  private:
   Result work_out(Value value) {
     if (value->op == Op::call) return call(value, 0);
-    if (value->op == Op::field) return call(value->operands[0], value->detail);
+    if (value->op == Op::field) {
+      const Value tuple = value->operands[0];
+      return tuple->op == Op::loop && rounds_left_ != nullptr ? loop(tuple, value->detail) : call(tuple, value->detail);
+    }
     return apply(domain_, *value.operator->(),
                  [&](std::size_t index) -> const Result& { return results_.at(value->operands[index]); });
   }
@@ -106,15 +122,49 @@ class Evaluator {
         result[i] = domain_.declared(tuple.width() > 0 ? tuple.range(i) : Interval{}, function.slope, arguments);
       return result;
     }
-    Evaluator inner(domain_, known_);
+    Evaluator inner(domain_, known_, rounds_left_);
     for (std::size_t i = 0; i < function.parameters.size(); ++i) {
       inner.results_.emplace(function.parameters[i], results_.at(tuple->operands[i]));
     }
     return inner(function.results[index]);
   }
 
+  Result loop(Value tuple, unsigned index) {
+    const Loop loop(tuple, {index});
+    const Loop::State& wanted = loop.states.front();
+    std::vector<Result> states;
+    for (const Loop::State& state : loop.states) states.push_back((*this)(state.first));
+    if (loop.count.is_constant() && loop.count.number() <= *rounds_left_) {
+      const auto count = static_cast<int>(loop.count.number());
+      *rounds_left_ -= count;
+      for (int counter = 0; counter < count; ++counter) states = round(loop, counter, states);
+      return states.front();
+    }
+
+    // A search for the nearest copy of a shape ends no higher than its first try.
+    Result result = call(tuple, index);
+    const Value next = wanted.next;
+    if (next.width() > 1 || next->op != Op::min || std::ranges::count(next->operands, wanted.symbol) == 0) return result;
+    const auto one = domain_.constant(1);
+    const auto is_empty = domain_.compute(Op::less, (*this)(loop.count)[0], one, one);
+    const auto tried = domain_.compute(Op::min, result[0], round(loop, 0, states).front()[0], one);
+    result[0] = domain_.compute(Op::select, is_empty, result[0], tried);
+    return result;
+  }
+
+  std::vector<Result> round(const Loop& loop, int counter, const std::vector<Result>& states) {
+    Evaluator inner(domain_, known_, rounds_left_);
+    for (const Value fixed : loop.fixed) inner.results_.emplace(fixed, (*this)(fixed));
+    inner.results_.emplace(loop.counter, Result{domain_.constant(counter)});
+    for (std::size_t i = 0; i < states.size(); ++i) inner.results_.emplace(loop.states[i].symbol, states[i]);
+    std::vector<Result> next;
+    for (const Loop::State& state : loop.states) next.push_back(inner(state.next));
+    return next;
+  }
+
   Domain& domain_;
   Known known_;
+  int* rounds_left_;
   ValueMap<Result> results_;
 };
 

@@ -1,11 +1,14 @@
 #include "compiler/values/tape.hpp"
 
+#include <numbers>
 #include <utility>
 
 #include "compiler/values/evaluate.hpp"
 
 namespace raygraph {
 namespace {
+
+constexpr int most_rounds = 64;
 
 using Kernel = void (*)(const float*, const float*, const float*, float*);
 
@@ -75,10 +78,19 @@ class Tape::Recorder {
         const Number negated = compute(Op::negate, a, a, a);
         return {step(Op::max, step(Op::max, a.low, negated.low), literal(0)), step(Op::max, a.high, negated.high)};
       }
-      case Op::multiply: {
-        const Number by_low = hull(rising(op, a, {b.low, b.low}, b), rising(op, swapped(a), {b.low, b.low}, b));
-        if (b.is_exact()) return finite(by_low);
-        return finite(hull(by_low, compute(op, a, {b.high, b.high}, {b.high, b.high})));
+      case Op::multiply: return over_corners(op, a, b);
+      case Op::divide: {
+        const Number inverse = finite(rising(op, constant(1), swapped(b), b));
+        return either(holds_zero(b), within({}), compute(Op::multiply, a, inverse, inverse));
+      }
+      case Op::mix: {
+        const Number change = compute(Op::multiply, compute(Op::subtract, b, a, a), c, c);
+        return rising(Op::add, a, change, change);
+      }
+      case Op::pow: return over_corners(op, rising(Op::max, a, constant(0), a), b);
+      case Op::atan: {
+        const Register wraps = step(Op::min, holds_zero(a), step(Op::less_equal, b.low, literal(0)));
+        return either(wraps, within({-std::numbers::pi, std::numbers::pi}), over_corners(op, a, b));
       }
       case Op::sin:
       case Op::cos: {
@@ -109,6 +121,24 @@ class Tape::Recorder {
   // Keeps infinities, and the NaNs that they lead to, out of wide ranges.
   Number finite(Number a) { return a.is_exact() ? a : rising(Op::clamp, a, constant(-far_away), constant(far_away)); }
 
+  Number over_corners(Op op, Number a, Number b) {
+    const auto with = [&](Register end) {
+      const Register first = step(op, a.low, end);
+      const Register second = a.is_exact() ? first : step(op, a.high, end);
+      return hull({first, first}, {second, second});
+    };
+    const Number by_low = with(b.low);
+    return finite(b.is_exact() ? by_low : hull(by_low, with(b.high)));
+  }
+
+  Register holds_zero(Number a) {
+    const Register zero = literal(0);
+    return step(Op::min, step(Op::less_equal, a.low, zero), step(Op::less_equal, zero, a.high));
+  }
+  Number either(Register condition, Number yes, Number no) {
+    return rising(Op::select, {condition, condition}, yes, no);
+  }
+
   Number rising(Op op, Number a, Number b, Number c) {
     const Register low = add({op, 0, {a.low, b.low, c.low}});
     return {low, a.is_exact() && b.is_exact() && c.is_exact() ? low : add({op, 0, {a.high, b.high, c.high}})};
@@ -128,7 +158,7 @@ Tape::Tape(Value value, std::span<const Value> inputs, bool takes_ranges) {
     }
   }
   Recorder recorder(steps_, count);
-  Evaluator evaluate(recorder, [&](Value part, Components<Recorder::Number>& result) {
+  const auto known = [&](Value part, Components<Recorder::Number>& result) {
     if (const auto input = registers.find(part); input != registers.end()) {
       result = input->second;
       return true;
@@ -136,8 +166,9 @@ Tape::Tape(Value value, std::span<const Value> inputs, bool takes_ranges) {
     if (part.width() == 0 || (part->op != Op::symbol && part.varies_with(uses::place | uses::input))) return false;
     for (int i = 0; i < part.width(); ++i) result[i] = recorder.within(part.range(i));
     return true;
-  });
-  const Recorder::Number result = evaluate(value)[0];
+  };
+  int rounds_left = most_rounds;
+  const Recorder::Number result = Evaluator(recorder, known, &rounds_left)(value)[0];
   low_ = result.low;
   high_ = result.high;
 }

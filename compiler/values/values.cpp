@@ -1,7 +1,6 @@
 #include "compiler/values/values.hpp"
 
 #include <bit>
-#include <numeric>
 
 #include "compiler/values/evaluate.hpp"
 #include "compiler/values/maths.hpp"
@@ -9,16 +8,6 @@
 
 namespace raygraph {
 namespace {
-
-struct Doubles {
-  using Number = double;
-  static double constant(double x) { return x; }
-  static double compute(Op op, double a, double b, double c) { return raygraph::compute(op, a, b, c); }
-  static double square(double a) { return a * a; }
-  static double length(std::span<const double> v) {
-    return std::sqrt(std::inner_product(v.begin(), v.end(), v.begin(), 0.0));
-  }
-};
 
 Components<double> fold(const Term& term) {
   Doubles domain;

@@ -102,6 +102,7 @@ struct Function {
   double slope = 0;
   Interval range;            ///< Of each component of the one result, where the body does not show as much.
   bool is_external = false;  ///< The emitter writes its text; the results give only widths and uses.
+  int height = 0;            ///< For one shape's own function: how deep such functions nest, counting itself.
 
   /// The results, and all that the exits read.
   [[nodiscard]] std::vector<Value> roots() const;
@@ -204,6 +205,9 @@ inline Interval Value::range(int component) const { return term_->range[width() 
 inline bool varies_with(std::span<const Value> values, Uses what) {
   return std::ranges::any_of(values, [what](Value value) { return value && value.varies_with(what); });
 }
+
+/// GLSL's name for a value of this width.
+inline std::string type_name(int width) { return width == 1 ? "float" : "vec" + std::to_string(width); }
 
 constexpr int swizzle_component(unsigned detail, int index) { return static_cast<int>(detail >> (2 * index) & 3U); }
 

@@ -1,0 +1,28 @@
+// The parts of a `loop` value.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "compiler/values/values.hpp"
+
+namespace raygraph {
+
+struct Loop {
+  struct State {
+    unsigned index;  ///< Among all of the loop's.
+    Value symbol;
+    Value first;
+    Value next;
+  };
+
+  /// Keeps only the wanted states, and those that they read.
+  Loop(Value loop, const std::set<unsigned>& wanted);
+
+  Value count;
+  Value counter;
+  std::vector<State> states;
+  std::vector<Value> fixed;  ///< What the rounds read that does not change from one to the next.
+};
+
+}  // namespace raygraph

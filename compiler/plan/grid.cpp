@@ -110,6 +110,30 @@ double Cells::refine(const Pruner& pruner, std::vector<Cell*>& cells, std::size_
   return cost;
 }
 
+// A ray meets a cell by its area, and takes most of its steps near the surface. Parts also give longer steps.
+double Cells::Cell::worth_of_split() const {
+  double in_parts = 0;
+  for (const Cell& part : parts) in_parts += static_cast<double>(part.list.size());
+  const double saved = static_cast<double>(list.size()) - in_parts / lane_count + 1;
+  return saved * cube.size * cube.size * (is_near() ? 16 : 1) / (lane_count + in_parts / 4);
+}
+
+bool Cells::trim(double share) {
+  // Each comes after its parts, and is worth no less, so that none is freed before its turn.
+  std::vector<std::pair<double, Cell*>> splits;
+  const std::function<double(Cell&)> rank = [&](Cell& cell) {
+    if (cell.parts.empty()) return 0.0;
+    double worth = cell.worth_of_split();
+    for (Cell& part : cell.parts) worth = std::max(worth, rank(part));
+    return splits.emplace_back(worth, &cell).first;
+  };
+  rank(root_);
+  std::ranges::stable_sort(splits, {}, &std::pair<double, Cell*>::first);
+  splits.resize(static_cast<std::size_t>(std::ceil(share * static_cast<double>(splits.size()))));
+  for (const auto& [worth, cell] : splits) cell->parts = {};
+  return !splits.empty();
+}
+
 class Cells::Writer {
  public:
   Writer(const Cells& cells, ListPlace whole_list, const ListWriter& write_list, std::vector<float>& data)

@@ -45,6 +45,9 @@ class Cells {
 
   Cells(const Pruner& pruner, GridRequest request);
 
+  /// Undoes this share of the splits: those that save the least for the room that they take. False if there were none.
+  bool trim(double share);
+
   /// Appends the cells to `data`, and has each distinct list written once.
   Grid write(ListPlace whole_list, const ListWriter& write_list, std::vector<float>& data) const;
 
@@ -56,6 +59,7 @@ class Cells {
     std::vector<Cell> parts;
 
     [[nodiscard]] bool is_near() const { return least < 0.5 * cube.size; }
+    [[nodiscard]] double worth_of_split() const;
   };
   class Writer;
 

@@ -39,23 +39,21 @@ class ListPlanner {
     roots.reserve(tree_.roots.size());
     for (const Tree::Root& root : tree_.roots) roots.push_back(survey(root));
 
-    // Rows inside the lists are quickest to read. Their addresses take less room, and coarser cells less again.
+    for (Root& root : roots) {
+      if (pruner_ && root.boxes.size() >= 2 && root.growth > 0) root.cells.emplace(*pruner_, root.request);
+    }
+
+    // Rows inside the lists are quickest to read. Their addresses take less room, and fewer cells less again.
     const std::size_t start = data_.size();
     const double most_texels =
         std::max(request_.baking.share * texel_budget, 12.0 * static_cast<double>(listed_.entries.leaf_kinds.size()));
-    for (double coarser = 1;;) {
-      for (Root& root : roots) {
-        if (!pruner_ || root.cells || root.boxes.size() < 2 || root.growth <= 0) continue;
-        root.request.finest_size *= coarser;
-        root.cells.emplace(*pruner_, root.request);
-      }
+    for (;;) {
       const double excess = write(roots, start, most_texels) / most_texels;
-      const bool can_shrink = std::ranges::any_of(listed_.grids, [](const Grid& grid) { return grid.cells > 1; });
-      if (excess <= 1 || !can_shrink) return std::move(listed_);
-      if (std::exchange(listed_.is_indirect, true)) {
-        coarser = 1.05 * std::sqrt(excess);
-        for (Root& root : roots) root.cells.reset();
-      }
+      if (excess <= 1 || listed_.grids.empty()) return std::move(listed_);
+      if (!std::exchange(listed_.is_indirect, true)) continue;
+      bool is_trimmed = false;
+      for (Root& root : roots) is_trimmed |= root.cells && root.cells->trim(std::clamp(0.7 * (1 - 1 / excess), 0.1, 0.5));
+      if (!is_trimmed) return std::move(listed_);
     }
   }
 

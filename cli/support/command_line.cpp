@@ -1,8 +1,11 @@
 #include "cli/support/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <span>
 
 #include "cli/support/examples.hpp"
+#include "compiler/read/reporter.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -33,6 +36,15 @@ CommandOutline outline_command(const std::string& name, const CLI::App& app) {
   CommandOutline outline{.name = name, .help = app.get_description()};
   for (const CLI::Option* option : app.get_options()) outline.options.push_back(outline_option(*option));
   return outline;
+}
+
+/// CLI11 would answer `--help` before it looks at this word, and knows no near misses.
+void require_known_command(const CLI::App& app, std::span<const char* const> words) {
+  const auto word = std::ranges::find_if(words, [](std::string_view one) { return !one.starts_with('-'); });
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
+  if (word == words.end() || std::ranges::count(names, std::string_view(*word)) > 0) return;
+  throw Failure(Exit::usage, "unknown command " + quote(*word) + near_miss_or_list(*word, names, "the commands are"));
 }
 
 }  // namespace
@@ -101,6 +113,7 @@ std::vector<CommandOutline> CommandLine::outline() const {
 }
 
 Exit CommandLine::run(int count, const char* const* arguments) {
+  require_known_command(*app_, {arguments + 1, arguments + count});
   try {
     app_->parse(count, arguments);
   } catch (const CLI::Success& request) {

@@ -65,6 +65,16 @@ TEST_F(Commands, WrongUsageIsStatus2) {
   EXPECT_THAT(out, HasSubstr("--self-contained"));
 }
 
+TEST_F(Commands, AnUnknownCommandGetsItsNearMissAndNoHelp) {
+  for (const char* arguments : {"compil ball.json", "compil --help", "--help compil"}) {
+    EXPECT_EQ(run(arguments), 2) << arguments;
+    EXPECT_EQ(out + err, "raygraph: error: unknown command \"compil\"; did you mean \"compile\"?\n");
+  }
+  EXPECT_EQ(run("nosuch --help"), 2);
+  EXPECT_THAT(err, HasSubstr("the commands are new, view, compile, "));
+  EXPECT_EQ(run("--help"), 0);
+}
+
 TEST_F(Commands, EveryProblemOfEveryGraphIsListedAndNothingWritten) {
   write("typo.json", ball("\"sise\""));
   write("broken.json", "{");

@@ -4,16 +4,31 @@
 #include <stb_image.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <climits>
 #include <cmath>
-#include <memory>
+#include <limits>
+#include <new>
 
 namespace raygraph {
 namespace {
 
-constexpr int channels = 4;
+constexpr std::size_t channels = 4;
 
 const stbi_uc* start_of(std::string_view bytes) { return reinterpret_cast<const stbi_uc*>(bytes.data()); }
+
+/// A pixel has grey, grey and alpha, RGB or RGBA.
+template <typename Level>
+void widen(const Level* levels, int count, std::span<float> rgba) {
+  const auto unit = [&](int channel) {
+    return static_cast<float>(levels[channel]) / std::numeric_limits<Level>::max();
+  };
+  const int step = count < 3 ? 0 : 1;
+  for (std::size_t at = 0; at < rgba.size(); at += channels, levels += count) {
+    for (int colour = 0; colour < 3; ++colour) rgba[at + colour] = unit(colour * step);
+    rgba[at + 3] = count % 2 == 0 ? unit(count - 1) : 1;
+  }
+}
 
 }  // namespace
 
@@ -28,18 +43,34 @@ std::optional<ImageHeader> read_image_header(std::string_view bytes) {
   return header;
 }
 
-std::optional<DecodedImage> decode_image(std::string_view bytes) {
+std::optional<Pixels> Pixels::decode(std::string_view bytes) {
   if (!read_image_header(bytes)) return std::nullopt;
-  DecodedImage image;
-  const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> levels(
-      stbi_load_16_from_memory(start_of(bytes), static_cast<int>(bytes.size()), &image.width, &image.height, nullptr,
-                               channels),
-      stbi_image_free);
-  if (!levels) return std::nullopt;
-  image.rgba.resize(static_cast<std::size_t>(image.width) * static_cast<std::size_t>(image.height) * channels);
-  std::transform(levels.get(), levels.get() + image.rgba.size(), image.rgba.begin(),
-                 [](stbi_us level) { return static_cast<float>(level) / USHRT_MAX; });
-  return image;
+  const auto length = static_cast<int>(bytes.size());
+  Pixels pixels;
+  const auto load = [&](auto loader) -> void* {
+    return loader(start_of(bytes), length, &pixels.width_, &pixels.height_, &pixels.channels_, 0);
+  };
+  pixels.has_16_bits_ = stbi_is_16_bit_from_memory(start_of(bytes), length) != 0;
+  errno = 0;  // stb gives no reason when its largest allocation fails.
+  void* const levels = pixels.has_16_bits_ ? load(stbi_load_16_from_memory) : load(stbi_load_from_memory);
+  if (levels == nullptr && errno == ENOMEM) throw std::bad_alloc();
+  if (levels == nullptr) return std::nullopt;
+  pixels.levels_ = {levels, stbi_image_free};
+  return pixels;
+}
+
+void Pixels::read(std::size_t first, std::span<float> rgba) const {
+  if (has_16_bits_) {
+    widen(static_cast<const stbi_us*>(levels_.get()) + first * channels_, channels_, rgba);
+  } else {
+    widen(static_cast<const stbi_uc*>(levels_.get()) + first * channels_, channels_, rgba);
+  }
+}
+
+std::size_t TileStack::start_of(int row) const {
+  const int tile = row / height;
+  const std::size_t sheet_row = tile / columns * height + row % height;
+  return (sheet_row * columns + tile % columns) * width;
 }
 
 std::string sheet_problem(int width, int height, double columns, double rows) {
@@ -50,18 +81,56 @@ std::string sheet_problem(int width, int height, double columns, double rows) {
   return fmt::format("is {}x{} pixels, which does not divide into {}x{} tiles", width, height, columns, rows);
 }
 
-DecodedImage stack_tiles(const DecodedImage& sheet, int columns, int rows) {
-  DecodedImage stack{sheet.width / columns, sheet.height * columns};
-  stack.rgba.reserve(sheet.rgba.size());
-  const std::ptrdiff_t line = std::ptrdiff_t{stack.width} * channels;
-  const std::ptrdiff_t height = sheet.height / rows;
-  for (int tile = 0; tile < columns * rows; ++tile) {
-    for (std::ptrdiff_t y = 0; y < height; ++y) {
-      const auto start = sheet.rgba.begin() + ((tile / columns * height + y) * columns + tile % columns) * line;
-      stack.rgba.insert(stack.rgba.end(), start, start + line);
+std::array<double, 3> steepest_changes(const Pixels& sheet, int columns, int rows, bool repeats) {
+  const TileStack stack(sheet.width(), sheet.height(), columns, rows);
+  const std::size_t length = stack.width * channels;
+  // One for each place in a row, so that the loops vectorise.
+  std::vector<float> across(length);
+  std::vector<float> down(length);
+  std::vector<float> through(length);
+  const auto raise_to_changes = [](std::vector<float>& most, const float* one, const float* other, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) most[i] = std::max(most[i], std::abs(one[i] - other[i]));
+  };
+  std::vector<float> here(length);
+  std::vector<float> next(length);
+  const auto read = [&](int slice, int y, std::vector<float>& row) {
+    sheet.read(stack.start_of(slice % stack.slices * stack.height + y % stack.height), row);
+  };
+  for (int slice = 0; slice < stack.slices; ++slice) {
+    read(slice, 0, here);
+    for (int y = 0; y < stack.height; ++y, here.swap(next)) {
+      raise_to_changes(across, here.data(), here.data() + channels, length - channels);
+      if (repeats) raise_to_changes(across, here.data(), here.data() + length - channels, channels);
+      if (stack.slices > 1 && (repeats || slice + 1 < stack.slices)) {
+        read(slice + 1, y, next);
+        raise_to_changes(through, here.data(), next.data(), length);
+      }
+      read(slice, y + 1, next);
+      if (repeats || y + 1 < stack.height) raise_to_changes(down, here.data(), next.data(), length);
     }
   }
-  return stack;
+  const auto over = [](const std::vector<float>& most, double count) { return std::ranges::max(most) * count; };
+  return {over(across, stack.width), over(down, stack.height), over(through, stack.slices)};
+}
+
+std::optional<DecodedImage> decode_image(std::string_view bytes) {
+  const std::optional<Pixels> pixels = Pixels::decode(bytes);
+  if (!pixels) return std::nullopt;
+  DecodedImage image{pixels->width(), pixels->height()};
+  image.rgba.resize(channels * image.width * image.height);
+  pixels->read(0, image.rgba);
+  return image;
+}
+
+DecodedImage stack_tiles(const DecodedImage& sheet, int columns, int rows) {
+  const TileStack stack(sheet.width, sheet.height, columns, rows);
+  DecodedImage column{stack.width, stack.height * stack.slices};
+  column.rgba.reserve(sheet.rgba.size());
+  for (int row = 0; row < column.height; ++row) {
+    const auto line = std::span(sheet.rgba).subspan(stack.start_of(row) * channels, stack.width * channels);
+    column.rgba.insert(column.rgba.end(), line.begin(), line.end());
+  }
+  return column;
 }
 
 }  // namespace raygraph

@@ -13,22 +13,7 @@ namespace {
 /// Images bind from slot 4 up, and Direct3D has 16 sampler slots.
 constexpr std::size_t most_images = 12;
 
-// Images repeat, so opposite edges are neighbours too.
-double steepest_change(const DecodedImage& image) {
-  const std::size_t row = std::size_t{4} * image.width;
-  const std::size_t size = image.rgba.size();
-  float across = 0;
-  float down = 0;
-  for (std::size_t start = 0; start < size; start += row) {
-    const std::size_t below = (start + row) % size;
-    for (std::size_t i = 0; i < row; ++i) {
-      const float here = image.rgba[start + i];
-      across = std::max(across, std::abs(here - image.rgba[start + (i + 4 < row ? i + 4 : i + 4 - row)]));
-      down = std::max(down, std::abs(here - image.rgba[below + i]));
-    }
-  }
-  return std::max(double{across} * image.width, double{down} * image.height);
-}
+double steepest_change(const Pixels& image) { return std::ranges::max(steepest_changes(image, 1, 1, true)); }
 
 std::string unique_identifier(const std::string& path, const Graph& graph) {
   const std::string base = "u_" + to_identifier(std::filesystem::path(path).stem().string(), "image");
@@ -58,7 +43,7 @@ ImageResult add_image(const std::string& path, const Parameter* parameter, const
   if (!read_image_header(*bytes)) {
     return {.problem = fmt::format("{} is not a PNG or JPEG file of at most {} pixels a side", what, max_image_side)};
   }
-  const std::optional<DecodedImage> image = decode_image(*bytes);
+  const std::optional<Pixels> image = Pixels::decode(*bytes);
   if (!image) return {.problem = what + " is damaged"};
   graph.values.images.push_back(
       {parameter != nullptr ? parameter->identifier : unique_identifier(path, graph), steepest_change(*image)});

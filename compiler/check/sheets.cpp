@@ -31,22 +31,9 @@ Value at_defaults(Value value, Graph& graph) {
 }
 
 /// The most that a channel changes with a unit of the cube's coordinates.
-double steepest_change(const DecodedImage& sheet, int columns, int rows, bool repeats) {
-  const std::vector<float> texels = stack_tiles(sheet, columns, rows).rgba;
+double steepest_change(const Pixels& sheet, int columns, int rows, bool repeats) {
   double squares = 0;
-  std::size_t stride = 4;
-  for (const std::size_t length : {sheet.width / columns, sheet.height / rows, columns * rows}) {
-    const std::size_t span = stride * length;
-    float most = 0;
-    for (std::size_t start = 0; start < texels.size(); start += span) {
-      for (std::size_t i = 0; i < (repeats ? span : span - stride); ++i) {
-        const std::size_t next = i + stride < span ? i + stride : i + stride - span;
-        most = std::max(most, std::abs(texels[start + i] - texels[start + next]));
-      }
-    }
-    squares += std::pow(most * static_cast<double>(length), 2);
-    stride = span;
-  }
+  for (const double change : steepest_changes(sheet, columns, rows, repeats)) squares += change * change;
   return std::sqrt(squares);
 }
 
@@ -87,10 +74,10 @@ std::string bind_slicing(Graph& graph, Bindings& bindings) {
   }
 
   const bool repeats = bindings.at("wrap").is(1);
-  const DecodedImage sheet = decode_image(file.bytes).value_or(DecodedImage{});
-  double slope = sheet.width + sheet.height;
+  const Pixels sheet = Pixels::decode(file.bytes).value();
+  double slope = sheet.width() + sheet.height();
   if (const Value counts = at_defaults(tiles, graph); counts.is_constant()) {
-    const std::string problem = sheet_problem(sheet.width, sheet.height, counts.number(0), counts.number(1));
+    const std::string problem = sheet_problem(sheet.width(), sheet.height(), counts.number(0), counts.number(1));
     if (!problem.empty()) return fmt::format("the image {} {}", quote(file.path), problem);
     slope = steepest_change(sheet, static_cast<int>(counts.number(0)), static_cast<int>(counts.number(1)), repeats);
   }

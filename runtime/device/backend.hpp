@@ -15,15 +15,10 @@ namespace raygraph {
 
 enum class TexelFormat { rgba8, rgba16f, rgba32f };
 
-/// A filtered texture has half floats, since every device can filter those.
-inline TexelFormat format_of(const Texture& texture) {
-  return Sampler::named(texture.sampler).filter == Sampler::Filter::nearest ? TexelFormat::rgba32f
-                                                                            : TexelFormat::rgba16f;
-}
-
 struct Texels {
   Size size;
   std::span<const std::byte> bytes;
+  TexelFormat format = TexelFormat::rgba32f;
   int slices = 1;                                   ///< Of a 3D texture.
   std::vector<std::span<const std::byte>> mipmaps;  ///< The levels from 1 on.
 };
@@ -38,6 +33,10 @@ struct Tile {
   int y = 0;
   Size size;
 };
+
+/// A target is kept for any picture that fits its corner: making it anew can take longer than drawing, and a frame
+/// program's every frame follows a tiny question about its camera.
+inline bool fits(Size picture, Size target) { return picture.width <= target.width && picture.height <= target.height; }
 
 struct GroupRange {
   std::uint32_t first = 0;
@@ -72,14 +71,14 @@ class Pipeline {
  public:
   virtual ~Pipeline() = default;
 
-  /// Replaces the manifest's texture of that index with texels in its `format_of`.
+  /// Replaces the manifest's texture of that index.
   virtual void upload(std::size_t texture, const Texels& texels) = 0;
-  /// Draws one tile of a target of this size. A picture starts with the tile at 0, 0.
+  /// Draws one tile of a picture of this size, which starts with the tile at 0, 0.
   virtual void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) = 0;
   [[nodiscard]] virtual bool can_draw_tiles() const { return true; }
   /// The device's own measure of the last run.
   virtual double elapsed_ms() = 0;
-  /// The last run's target, row 0 first.
+  /// The last run's picture, row 0 first.
   virtual void read(std::span<std::byte> texels) = 0;
 };
 

@@ -61,6 +61,14 @@ void require_complete(std::size_t unfinished, std::size_t all, std::string_view 
                   unfinished, all, unit));
 }
 
+template <typename T>
+void flip_rows(std::vector<T>& items, int height) {
+  const std::ptrdiff_t row = std::ssize(items) / height;
+  for (auto top = items.begin(), bottom = items.end() - row; top < bottom; top += row, bottom -= row) {
+    std::swap_ranges(top, top + row, bottom);
+  }
+}
+
 std::string image_name(const std::string& parameter) { return fmt::format(R"(the image of "{}")", parameter); }
 
 }  // namespace

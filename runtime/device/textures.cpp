@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <deque>
+#include <functional>
 
 #include "compiler/bundle/image.hpp"
 
@@ -19,38 +19,93 @@ std::uint16_t to_half(float level) {
                                     dropped_bits);
 }
 
+std::uint8_t to_byte(float level) { return static_cast<std::uint8_t>(std::lrint(level * UINT8_MAX)); }
+
 constexpr std::size_t channels = 4;
 
+/// An image that is widened to floats a row at a time, since all of them at once can take 16 times its size.
+struct Rows {
+  Size size;
+  std::function<void(int y, std::span<float> rgba)> read;
+};
+
+template <typename Level>
+std::vector<std::byte> pack(const Rows& image, const auto& convert) {
+  std::vector<float> row(image.size.width * channels);
+  std::vector<Level> levels(row.size());
+  const std::span<const std::byte> row_bytes = std::as_bytes(std::span(levels));
+  std::vector<std::byte> bytes;
+  bytes.reserve(row_bytes.size() * image.size.height);
+  for (int y = 0; y < image.size.height; ++y) {
+    image.read(y, row);
+    std::ranges::transform(row, levels.begin(), convert);
+    bytes.insert(bytes.end(), row_bytes.begin(), row_bytes.end());
+  }
+  return bytes;
+}
+
+std::vector<std::byte> pack(const Rows& image, TexelFormat format) {
+  if (format == TexelFormat::rgba8) return pack<std::uint8_t>(image, to_byte);
+  return format == TexelFormat::rgba16f ? pack<std::uint16_t>(image, to_half) : pack<float>(image, std::identity());
+}
+
+/// A filtered texture has half floats: every device can filter those, and Mesa blends bytes in coarse steps.
+TexelFormat format_for(const Pixels& pixels, const Sampler& sampler) {
+  if (sampler.filter != Sampler::Filter::nearest) return TexelFormat::rgba16f;
+  return pixels.has_16_bits() ? TexelFormat::rgba32f : TexelFormat::rgba8;
+}
+
 /// Halves an image by linear sampling, as a driver does.
-DecodedImage next_mipmap(const DecodedImage& image) {
+Rows next_mipmap(const Rows& image) {
   struct Tap {
-    std::size_t first;
-    std::size_t second;
+    int first;
+    int second;
     float share;
   };
   const auto tap = [](int place, int length, int from_length) {
     const double centre = (place + 0.5) * from_length / length - 0.5;
-    const auto first = static_cast<std::size_t>(centre);
-    return Tap{first, std::min<std::size_t>(first + 1, from_length - 1),
-               static_cast<float>(centre - std::floor(centre))};
+    const auto first = static_cast<int>(centre);
+    return Tap{first, std::min(first + 1, from_length - 1), static_cast<float>(centre - first)};
   };
-  const Size size = mipmap_size({image.width, image.height}, 1);
-  DecodedImage half{size.width, size.height};
-  half.rgba.reserve(size.area() * channels);
+  const Size size = mipmap_size(image.size, 1);
+  std::vector<float> upper(image.size.width * channels);
+  std::vector<float> lower(upper.size());
+  std::vector<float> half;
+  half.reserve(size.area() * channels);
   for (int y = 0; y < size.height; ++y) {
-    const Tap down = tap(y, size.height, image.height);
+    const Tap down = tap(y, size.height, image.size.height);
+    image.read(down.first, upper);
+    image.read(down.second, lower);
     for (int x = 0; x < size.width; ++x) {
-      const Tap across = tap(x, size.width, image.width);
+      const Tap across = tap(x, size.width, image.size.width);
       for (std::size_t channel = 0; channel < channels; ++channel) {
-        const auto in_row = [&](std::size_t row) {
-          const float* const start = &image.rgba[row * image.width * channels + channel];
-          return std::lerp(start[across.first * channels], start[across.second * channels], across.share);
+        const auto in = [&](const std::vector<float>& row) {
+          return std::lerp(row[across.first * channels + channel], row[across.second * channels + channel],
+                           across.share);
         };
-        half.rgba.push_back(std::lerp(in_row(down.first), in_row(down.second), down.share));
+        half.push_back(std::lerp(in(upper), in(lower), down.share));
       }
     }
   }
-  return half;
+  return {size, [all = std::move(half)](int y, std::span<float> rgba) {
+            std::copy_n(&all[y * rgba.size()], rgba.size(), rgba.begin());
+          }};
+}
+
+/// The levels of a texture, the whole image first. A 3D texture's slices follow one another.
+std::vector<std::vector<std::byte>> pack_levels(Pixels pixels, const TileStack& stack, TexelFormat format,
+                                                bool is_flipped, bool has_mipmaps) {
+  const int height = stack.height * stack.slices;
+  Rows image{{stack.width, height}, [&, sheet = std::move(pixels)](int y, std::span<float> rgba) {
+               sheet.read(stack.start_of(is_flipped ? height - 1 - y : y), rgba);
+             }};
+  std::vector<std::vector<std::byte>> levels;
+  levels.push_back(pack(image, format));
+  while (has_mipmaps && image.size.area() > 1) {
+    image = next_mipmap(image);
+    levels.push_back(pack(image, format));
+  }
+  return levels;
 }
 
 }  // namespace
@@ -87,41 +142,30 @@ void upload_data(Pipeline& pipeline, std::size_t index, const Texture& texture, 
 
 Texture upload_image(Pipeline& pipeline, std::size_t index, Texture texture, std::string_view bytes,
                      const DeviceInfo& device) {
-  std::optional<DecodedImage> image = decode_image(bytes);
+  std::optional<Pixels> image = Pixels::decode(bytes);
   if (!image) {
     throw BundleError(
         fmt::format("{} is not a PNG or JPEG file of at most {} pixels a side", texture.file, max_image_side));
   }
-  texture.width = image->width;
-  texture.height = image->height;
+  texture.width = image->width();
+  texture.height = image->height();
   if (texture.is_3d() || !texture.tiles.empty()) {
     if (texture.tiles.size() != 2) throw BundleError(texture.file + " needs two numbers of tiles: columns and rows");
     require_tiles(texture, texture.file, texture.tiles[0], texture.tiles[1]);
   }
-  Texels texels{{texture.width, texture.height}};
-  if (texture.is_3d()) {
-    texels.size = {texture.width / texture.tiles[0], texture.height / texture.tiles[1]};
-    texels.slices = texture.tiles[0] * texture.tiles[1];
-    if (std::max({texels.size.width, texels.size.height, texels.slices}) > device.max_side_3d) {
-      throw DeviceError(fmt::format("{} takes 3D textures of up to {} a side, not {}x{}x{}", device.name,
-                                    device.max_side_3d, texels.size.width, texels.size.height, texels.slices));
-    }
-    image = stack_tiles(*image, texture.tiles[0], texture.tiles[1]);
+  const std::vector<int> tiles = texture.is_3d() ? texture.tiles : std::vector{1, 1};
+  const TileStack stack(texture.width, texture.height, tiles[0], tiles[1]);
+  if (texture.is_3d() && std::max({stack.width, stack.height, stack.slices}) > device.max_side_3d) {
+    throw DeviceError(fmt::format("{} takes 3D textures of up to {} a side, not {}x{}x{}", device.name,
+                                  device.max_side_3d, stack.width, stack.height, stack.slices));
   }
-  require_fit(texels.size, device);
   const Sampler sampler = Sampler::named(texture.sampler);
-  if (sampler.is_flipped) flip_rows(image->rgba, image->height);
-  std::deque<std::vector<std::uint16_t>> levels;
-  const auto as_halves = [&levels](const DecodedImage& level) {
-    std::vector<std::uint16_t>& halves = levels.emplace_back(level.rgba.size());
-    std::ranges::transform(level.rgba, halves.begin(), to_half);
-    return std::as_bytes(std::span(halves));
-  };
-  texels.bytes = format_of(texture) == TexelFormat::rgba16f ? as_halves(*image) : std::as_bytes(std::span(image->rgba));
-  while (sampler.filter == Sampler::Filter::mipmap && !texture.is_3d() && image->rgba.size() > channels) {
-    image = next_mipmap(*image);
-    texels.mipmaps.push_back(as_halves(*image));
-  }
+  Texels texels{.size = {stack.width, stack.height}, .format = format_for(*image, sampler), .slices = stack.slices};
+  require_fit(texels.size, device);
+  const auto levels = pack_levels(std::move(*image), stack, texels.format, sampler.is_flipped,
+                                  sampler.filter == Sampler::Filter::mipmap && !texture.is_3d());
+  texels.bytes = levels.front();
+  texels.mipmaps.assign(levels.begin() + 1, levels.end());
   pipeline.upload(index, texels);
   return texture;
 }

@@ -5,14 +5,6 @@
 
 namespace raygraph {
 
-template <typename T>
-void flip_rows(std::vector<T>& items, int height) {
-  const std::ptrdiff_t row = std::ssize(items) / height;
-  for (auto top = items.begin(), bottom = items.end() - row; top < bottom; top += row, bottom -= row) {
-    std::swap_ranges(top, top + row, bottom);
-  }
-}
-
 /// Throws `DeviceError` unless the device takes a picture or texture of this size.
 void require_fit(Size size, const DeviceInfo& device);
 

@@ -43,7 +43,8 @@ GLenum component_type(TexelFormat format) {
 }
 GLenum kind_of(const Texture& texture) { return texture.is_3d() ? GL_TEXTURE_3D : GL_TEXTURE_2D; }
 
-void define_texture(GLuint texture, GLenum kind, TexelFormat format, const Texels& texels, const Sampler& sampler) {
+void define_texture(GLuint texture, GLenum kind, const Texels& texels, const Sampler& sampler) {
+  const TexelFormat format = texels.format;
   glBindTexture(kind, texture);
   // Without these the texture is incomplete, and even `texelFetch` reads zeros.
   const GLint filter = format == TexelFormat::rgba16f ? GL_LINEAR : GL_NEAREST;
@@ -166,13 +167,13 @@ class GlPipeline final : public Pipeline, private GlObjects {
 
   void upload(std::size_t texture, const Texels& texels) override {
     const CurrentContext current = activate();
-    define_texture(textures[texture], kind_of(slots_[texture]), format_of(slots_[texture]), texels,
-                   Sampler::named(slots_[texture].sampler));
+    define_texture(textures[texture], kind_of(slots_[texture]), texels, Sampler::named(slots_[texture].sampler));
   }
 
   void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) override {
     const CurrentContext current = activate();
-    if (size != size_) resize(size);
+    if (!fits(size, target_size_)) resize(size);
+    size_ = size;
     bind(uniforms);
     select(tile);
     if (is_desktop_) glBeginQuery(GL_TIME_ELAPSED, timer);
@@ -246,15 +247,15 @@ class GlPipeline final : public Pipeline, private GlObjects {
   }
 
   void resize(Size size) {
-    size_ = {};
-    define_texture(target, GL_TEXTURE_2D, format_, {size}, {});
+    target_size_ = {};
+    define_texture(target, GL_TEXTURE_2D, {.size = size, .format = format_}, {});
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
       throw DeviceError(fmt::format("OpenGL cannot draw to a {}x{} {} target", size.width, size.height,
                                     format_ == TexelFormat::rgba8 ? "8-bit" : "float"));
     }
-    size_ = size;
+    target_size_ = size;
   }
 
   // Everything, every time: other pipelines share the context.
@@ -285,7 +286,8 @@ class GlPipeline final : public Pipeline, private GlObjects {
   bool is_desktop_ = false;
   GLint tile_start_ = -1;
   std::array<GLuint, 3> start_{};  ///< What that uniform holds.
-  Size size_;
+  Size target_size_;
+  Size size_;                        ///< Of the last picture.
   std::vector<std::byte> uniforms_;  ///< What the buffer holds. A driver may put off an upload until the timed draw.
 };
 

@@ -24,11 +24,16 @@ std::string encode_png(const Picture& picture) {
 std::optional<Picture> decode_png(std::string_view bytes) {
   const std::optional<ImageHeader> header = read_image_header(bytes);
   if (!header || header->ending != "png") return std::nullopt;
-  const std::optional<DecodedImage> image = decode_image(bytes);
-  if (!image) return std::nullopt;
-  Picture picture{{image->width, image->height}, std::vector<std::uint8_t>(image->rgba.size())};
-  std::ranges::transform(image->rgba, picture.rgba.begin(),
-                         [](float level) { return static_cast<std::uint8_t>(std::lround(level * UINT8_MAX)); });
+  const std::optional<Pixels> pixels = Pixels::decode(bytes);
+  if (!pixels) return std::nullopt;
+  Picture picture{{pixels->width(), pixels->height()}};
+  picture.rgba.resize(picture.size.area() * Picture::channels);
+  std::vector<float> row(std::size_t{Picture::channels} * pixels->width());
+  for (std::size_t start = 0; start < picture.rgba.size(); start += row.size()) {
+    pixels->read(start / Picture::channels, row);
+    std::ranges::transform(row, &picture.rgba[start],
+                           [](float level) { return static_cast<std::uint8_t>(std::lround(level * UINT8_MAX)); });
+  }
   return picture;
 }
 

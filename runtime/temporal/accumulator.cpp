@@ -47,6 +47,12 @@ class SrgbEncoder {
 
 }  // namespace
 
+void Accumulator::reset() {
+  means_.clear();  // Keeps the memory, which takes longer to get than to fill.
+  next_frame_ = 0;
+  still_frames_ = 0;
+}
+
 void Accumulator::add(Renderer& renderer, Size size, Inputs inputs) {
   if (size != last_frame_.size) reset();
   const int number = inputs.frame.value_or(next_frame_);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace raygraph {
 namespace {
@@ -205,6 +206,11 @@ void VulkanBackend::submit(const std::function<void(VkCommandBuffer)>& record) c
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
   check(vkQueueSubmit(queue_, 1, &work, VK_NULL_HANDLE), "submit commands");
   check(vkQueueWaitIdle(queue_), "run commands");
+}
+
+Staging VulkanBackend::exchange_staging(Staging staging) const {
+  const std::scoped_lock lock(staging_mutex_);
+  return std::exchange(staging_, std::move(staging));
 }
 
 double VulkanBackend::milliseconds_between(std::uint64_t start, std::uint64_t end) const {

@@ -19,6 +19,17 @@ void check(VkResult result, std::string_view action);
 template <typename Handle>
 using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
+struct VulkanBuffer {
+  Owned<VkDeviceMemory> memory;
+  Owned<VkBuffer> handle;
+};
+
+/// A buffer that the host reads and writes.
+struct Staging {
+  VulkanBuffer buffer;
+  std::span<std::byte> bytes;
+};
+
 class VulkanBackend final : public Backend, public std::enable_shared_from_this<VulkanBackend> {
  public:
   explicit VulkanBackend(DeviceOptions options);
@@ -50,6 +61,9 @@ class VulkanBackend final : public Backend, public std::enable_shared_from_this<
   /// Records commands, runs them and waits. Threads take turns.
   void submit(const std::function<void(VkCommandBuffer)>& record) const;
 
+  /// Takes the buffer that the last transfer left, which may be empty, and leaves this one.
+  Staging exchange_staging(Staging staging) const;
+
   [[nodiscard]] bool has_timestamps() const { return timestamp_bits_ > 0; }
   [[nodiscard]] double milliseconds_between(std::uint64_t start, std::uint64_t end) const;
 
@@ -71,6 +85,8 @@ class VulkanBackend final : public Backend, public std::enable_shared_from_this<
   VkQueue queue_ = VK_NULL_HANDLE;
   Owned<VkCommandPool> command_pool_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  mutable std::mutex staging_mutex_;
+  mutable Staging staging_;
 };
 
 }  // namespace raygraph

@@ -80,7 +80,8 @@ class VulkanPipeline final : public Pipeline {
   }
 
   void run(Size size, const Tile& tile, std::span<const std::byte> uniforms) override {
-    if (size != target_.size) resize(size);
+    if (!fits(size, target_.size)) resize(size);
+    size_ = size;
     backend_->submit([&](VkCommandBuffer commands) {
       if (timestamps_) vkCmdResetQueryPool(commands, timestamps_.get(), 0, 2);
       vkCmdUpdateBuffer(commands, uniform_buffer_.handle.get(), 0, uniforms.size(), uniforms.data());
@@ -107,7 +108,7 @@ class VulkanPipeline final : public Pipeline {
   }
 
   void read(std::span<std::byte> texels) override {
-    read_image(*backend_, target_, target_layout_, texels);
+    read_image(*backend_, target_, target_layout_, size_, texels);
     target_layout_ = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
   }
 
@@ -192,8 +193,7 @@ class VulkanPipeline final : public Pipeline {
 
   void record_draw(VkCommandBuffer commands, const Tile& tile) const {
     const VkRect2D area{{tile.x, tile.y}, vulkan_extent(tile.size)};
-    const VkViewport viewport{0, 0, static_cast<float>(target_.size.width), static_cast<float>(target_.size.height),
-                              0, 1};
+    const VkViewport viewport{0, 0, static_cast<float>(size_.width), static_cast<float>(size_.height), 0, 1};
     const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                      .renderPass = render_pass_.get(),
                                      .framebuffer = framebuffer_.get(),
@@ -226,6 +226,7 @@ class VulkanPipeline final : public Pipeline {
   Owned<VkPipeline> pipeline_;
   Owned<VkQueryPool> timestamps_;
   VulkanImage target_;
+  Size size_;  ///< Of the last picture.
   VkImageLayout target_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
   Owned<VkFramebuffer> framebuffer_;
 };

@@ -20,17 +20,21 @@ VulkanBuffer make_buffer(const VulkanBackend& backend, std::size_t size, VkBuffe
   return buffer;
 }
 
-struct Staging {
-  Staging(const VulkanBackend& backend, std::size_t size)
-      : buffer(make_buffer(backend, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                           VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                           VK_MEMORY_PROPERTY_HOST_CACHED_BIT)) {
-    check(vkMapMemory(backend.device(), buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &bytes), "map memory");
-  }
-
-  VulkanBuffer buffer;
+Staging take_staging(const VulkanBackend& backend, std::size_t size) {
+  if (Staging kept = backend.exchange_staging({}); kept.bytes.size() >= size) return kept;
+  VulkanBuffer buffer = make_buffer(backend, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                    VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                                    VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
   void* bytes = nullptr;
-};
+  check(vkMapMemory(backend.device(), buffer.memory.get(), 0, VK_WHOLE_SIZE, 0, &bytes), "map memory");
+  return {std::move(buffer), {static_cast<std::byte*>(bytes), size}};
+}
+
+/// Mapping fresh memory takes longer than the transfer, so the device keeps a buffer for all its pipelines.
+void give_back(const VulkanBackend& backend, Staging staging) {
+  constexpr std::size_t most_kept = Size{4096, 2160}.area() * sizeof(LinearFrame::Texel);
+  if (staging.bytes.size() <= most_kept) backend.exchange_staging(std::move(staging));
+}
 
 VkBufferImageCopy copy_region(Size size, int slices = 1) {
   const VkExtent2D extent = vulkan_extent(size);
@@ -95,11 +99,11 @@ VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, c
   }
   const auto count = static_cast<std::uint32_t>(levels.size());
   VulkanImage image =
-      make_image(backend, texels.size, format_of(texture), VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+      make_image(backend, texels.size, texels.format, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
                  texture.is_3d() ? std::optional(texels.slices) : std::nullopt, count);
-  const Staging staging(backend, byte_count);
+  Staging staging = take_staging(backend, byte_count);
   for (std::size_t level = 0; level < levels.size(); ++level) {
-    std::ranges::copy(levels[level], static_cast<std::byte*>(staging.bytes) + regions[level].bufferOffset);
+    std::ranges::copy(levels[level], staging.bytes.data() + regions[level].bufferOffset);
   }
   backend.submit([&](VkCommandBuffer commands) {
     constexpr VkImageLayout filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
@@ -107,15 +111,16 @@ VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, c
     vkCmdCopyBufferToImage(commands, staging.buffer.handle.get(), image.handle.get(), filling, count, regions.data());
     full_barrier(commands, image, filling, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
   });
+  give_back(backend, std::move(staging));
   return image;
 }
 
-void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageLayout layout,
+void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageLayout layout, Size size,
                 std::span<std::byte> texels) {
-  const Staging staging(backend, texels.size());
+  Staging staging = take_staging(backend, texels.size());
   backend.submit([&](VkCommandBuffer commands) {
     constexpr VkImageLayout reading = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    const VkBufferImageCopy region = copy_region(image.size);
+    const VkBufferImageCopy region = copy_region(size);
     full_barrier(commands, image, layout, reading);
     vkCmdCopyImageToBuffer(commands, image.handle.get(), reading, staging.buffer.handle.get(), 1, &region);
     const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
@@ -124,7 +129,8 @@ void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageL
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0,
                          nullptr, 0, nullptr);
   });
-  std::memcpy(texels.data(), staging.bytes, texels.size());
+  std::memcpy(texels.data(), staging.bytes.data(), texels.size());
+  give_back(backend, std::move(staging));
 }
 
 void full_barrier(VkCommandBuffer commands, const VulkanImage& image, VkImageLayout from, VkImageLayout to) {

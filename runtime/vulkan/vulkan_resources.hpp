@@ -5,11 +5,6 @@
 
 namespace raygraph {
 
-struct VulkanBuffer {
-  Owned<VkDeviceMemory> memory;
-  Owned<VkBuffer> handle;
-};
-
 /// Device-local, with optimal tiling.
 struct VulkanImage {
   Size size;
@@ -31,8 +26,8 @@ VulkanImage make_image(const VulkanBackend& backend, Size size, TexelFormat form
 /// An image in the layout for shaders to read.
 VulkanImage make_texture(const VulkanBackend& backend, const Texture& texture, const Texels& texels);
 
-/// Leaves the image in the layout for transfers.
-void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageLayout layout,
+/// Reads a corner of this size, and leaves the image in the layout for transfers.
+void read_image(const VulkanBackend& backend, const VulkanImage& image, VkImageLayout layout, Size size,
                 std::span<std::byte> texels);
 
 /// Changes an image's layout between all earlier and all later work. No barrier is timed, so none need be finer.

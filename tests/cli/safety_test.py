@@ -3,10 +3,12 @@ import json
 import os
 import re
 import signal
+import struct
 import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 PROGRAM = os.path.abspath(sys.argv.pop(1))
@@ -14,6 +16,16 @@ TARGETS = "glsl,essl,hlsl,msl,shadertoy,godot,three,unity-urp,unity-builtin,unre
 SHADER = "#version 330\nout vec4 c;\nvoid main() { c = vec4(%s); }\n"
 WRITERS = [f"compile ball.json -t {TARGETS} -o out", "transpile flat.frag -t hlsl,msl,spirv -o out",
            "render ball.json --size 48x48 -o out/ball.png"]
+
+
+def grey_png(side):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    packer = zlib.compressobj(1)
+    rows = b"".join(packer.compress(b"\0" + b"\x80" * side) for _ in range(side)) + packer.flush()
+    header = chunk(b"IHDR", struct.pack(">IIB4x", side, side, 8))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
 
 
 class Safety(unittest.TestCase):
@@ -59,6 +71,17 @@ class Safety(unittest.TestCase):
         for writer in [*WRITERS, "new out/fresh"]:
             self.assertEqual(self.raygraph(writer, before=limited).returncode, -signal.SIGXFSZ, writer)
             self.assertEqual(self.outputs("[!.]*"), earlier, writer)
+
+    def test_the_largest_image_takes_memory_by_its_own_size(self):
+        (self.folder / "grey.png").write_bytes(grey_png(16384))
+        material = {"type": "unlit", "color": {"type": "image", "image": "grey.png"}}
+        self.write_graph("ball.json", 1, scene={"surface": {"type": "sphere", "material": material}})
+        result = self.raygraph("compile ball.json -t glsl -o out", before=["prlimit", "--as=1000000000"])
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertEqual(json.loads((self.out / "ball.manifest.json").read_text())["textures"][0]["width"], 16384)
+        result = self.raygraph("check ball.json", before=["prlimit", "--as=250000000"])
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("not enough memory", result.stderr)
 
     def test_two_writers_of_one_file_are_an_error(self):
         self.write_graph("Ball.json", 1)

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string>
 
+#include "raygraph/picture.hpp"
+
 namespace raygraph {
 namespace {
 
@@ -53,6 +55,23 @@ TEST(Image, KeepsSixteenBitsAndAlpha) {
 TEST(Image, LooksUpAPalette) {
   const std::string tables = chunk("PLTE", "\xff\0\0\0\0\xff"s) + chunk("tRNS", "\xff\x33");
   EXPECT_THAT(levels(png_row(2, 8, Colours::palette, "\x01\x00"s, tables)), ElementsAre(0, 0, 1, 0.2F, 1, 0, 0, 1));
+}
+
+TEST(Image, GivesAGreyThatIsMarkedAsClearNoAlpha) {
+  EXPECT_THAT(levels(png_row(2, 8, Colours::grey, "\x33\xff", chunk("tRNS", "\0\x33"s))),
+              ElementsAre(0.2F, 0.2F, 0.2F, 0, 1, 1, 1, 1));
+}
+
+TEST(Image, FindsTheSteepestChangeAlongEachAxisOfItsTiles) {
+  // Three tiles of 3x2 pixels, side by side. The grey rises by 1 across, 10 down and 50 from tile to tile.
+  Picture sheet{{9, 2}};
+  for (int pixel = 0; pixel < 18; ++pixel) {
+    sheet.rgba.insert(sheet.rgba.end(), 4, static_cast<std::uint8_t>(pixel % 3 + pixel / 9 * 10 + pixel % 9 / 3 * 50));
+  }
+  const Pixels pixels = Pixels::decode(encode_png(sheet)).value();
+  const auto level = [](double levels) { return ::testing::DoubleNear(levels / 255, 1e-6); };
+  EXPECT_THAT(steepest_changes(pixels, 3, 1, false), ElementsAre(level(1 * 3), level(10 * 2), level(50 * 3)));
+  EXPECT_THAT(steepest_changes(pixels, 3, 1, true), ElementsAre(level(2 * 3), level(10 * 2), level(100 * 3)));
 }
 
 TEST(Image, ReadsJpeg) {

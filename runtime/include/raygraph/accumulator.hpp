@@ -16,7 +16,7 @@ class Accumulator {
   void add(Renderer& renderer, Size size, Inputs inputs = {});
 
   /// Forgets all frames. Call it when the renderer or one of its images is replaced.
-  void reset() { *this = {}; }
+  void reset();
 
   /// In sRGB. Throws `std::logic_error` if no frame has been added.
   [[nodiscard]] Picture picture() const;

@@ -25,7 +25,7 @@ target_link_libraries(raygraph_imgui INTERFACE glfw ${CMAKE_DL_LIBS})
 # Draws every variant of a subject and compares the pictures.
 add_library(raygraph_verify STATIC)
 raygraph_sources(raygraph_verify verify)
-target_link_libraries(raygraph_verify PUBLIC raygraph_compiler raygraph_runtime PRIVATE fmt::fmt)
+target_link_libraries(raygraph_verify PUBLIC raygraph_compiler raygraph_runtime PRIVATE fmt::fmt Threads::Threads)
 
 # Everything else but `main`, so that tests can link it.
 add_library(raygraph_cli STATIC)

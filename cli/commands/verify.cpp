@@ -98,13 +98,14 @@ Exit verify(const VerifyArguments& arguments) {
   std::vector<std::string> inputs = files_of(subject);
   GraphOptions options = arguments.graph;
   record_named_files(options, inputs);
+  Verifier verifier;
   const Variants variants = variants_of(subject, options);
   require_none(variants.problems);
   for (const Variant& variant : variants.list) {
     if (variant.bundle) require_images(variant.bundle->manifest);
   }
 
-  const Report report = Verifier().run(variants.list, arguments.size, arguments.time, arguments.toy.inputs());
+  const Report report = verifier.run(variants.list, arguments.size, arguments.time, arguments.toy.inputs());
   write_files(difference_pictures(report, arguments), inputs);
   if (arguments.json) {
     print_json(report_json(report, arguments));

@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "cli/support/parallel.hpp"
 
 namespace raygraph {
 namespace {
@@ -68,13 +72,47 @@ Variant unoptimised_variant(const Subject& subject, GraphOptions options) {
   return as_expected({"unoptimised", Api::gl, Stage::fragment, true}, compile(subject, {options, {"glsl", "spirv"}}));
 }
 
+/// Reads each file once, so that all variants see the same bytes and the caller's function need not be thread safe.
+GraphOptions with_shared_files(GraphOptions options) {
+  if (!options.read_file) return options;
+  struct Shared {
+    std::mutex mutex;
+    std::map<std::string, std::optional<std::string>> files;
+  };
+  options.read_file = [read = options.read_file, shared = std::make_shared<Shared>()](const std::string& path) {
+    const std::scoped_lock lock(shared->mutex);
+    if (!shared->files.contains(path)) shared->files.emplace(path, read(path));
+    return shared->files.at(path);
+  };
+  return options;
+}
+
 }  // namespace
 
-Variants variants_of(const Subject& subject, const GraphOptions& options) {
-  const CompileResult fragment = compile(subject, {options, {"glsl", "essl", "spirv", "hlsl"}});
+Variants variants_of(const Subject& subject, const GraphOptions& given) {
+  const GraphOptions options = with_shared_files(given);
+  CompileResult fragment;
+  CompileResult compute;
+  Variant hlsl;
+  std::optional<Variant> shadertoy;
+  std::optional<Variant> unoptimised;
+  run_in_parallel({
+      [&] {
+        fragment = compile(subject, {options, {"glsl", "essl", "spirv", "hlsl"}});
+        hlsl = hlsl_variant(fragment);
+      },
+      [&] {
+        compute = compile(subject, {options, {"glsl", "spirv"}, Stage::compute});
+      },
+      [&] {
+        if (subject.kind != Subject::Kind::shadertoy) shadertoy = shadertoy_variant(subject, options);
+      },
+      [&] {
+        if (subject.kind == Subject::Kind::graph) unoptimised = unoptimised_variant(subject, options);
+      },
+  });
   if (!fragment.bundle) return {{}, fragment.problems};
   // A Shadertoy file may need derivatives, which the compute stage lacks.
-  const CompileResult compute = compile(subject, {options, {"glsl", "spirv"}, Stage::compute});
   const auto as_compute = subject.kind == Subject::Kind::graph ? as_expected : as_compiled;
 
   std::vector<Variant> list = {
@@ -83,12 +121,12 @@ Variants variants_of(const Subject& subject, const GraphOptions& options) {
       as_compiled({"spirv", Api::vulkan}, fragment),
       as_compute({"glsl-compute", Api::gl, Stage::compute}, compute),
       as_compute({"spirv-compute", Api::vulkan, Stage::compute}, compute),
-      hlsl_variant(fragment),
+      std::move(hlsl),
       {.name = "msl", .obstacle = "it needs Metal, which the runtime does not drive"},
   };
-  if (subject.kind != Subject::Kind::shadertoy) list.push_back(shadertoy_variant(subject, options));
-  if (subject.kind == Subject::Kind::graph) {
-    list.emplace_back(unoptimised_variant(subject, options)).is_plain = true;
+  if (shadertoy) list.push_back(std::move(*shadertoy));
+  if (unoptimised) {
+    list.emplace_back(std::move(*unoptimised)).is_plain = true;
     for (Variant& variant : list) {
       if (!variant.other_plan) continue;
       variant.compile_true_picture = [=] {

@@ -19,7 +19,7 @@ struct Variant {
   std::optional<Bundle> bundle;  ///< None if it cannot be drawn.
   std::string obstacle;          ///< Why not.
   bool is_defect = false;        ///< Whether that is a fault of the generated code, and not a known limit.
-  /// Compiles the plain shader at a much finer precision. Set for a graph's other plans.
+  /// Compiles the plain shader at a much finer precision. The same for all of a graph's other plans.
   std::function<CompileResult()> compile_true_picture;
   bool is_plain = false;
 };

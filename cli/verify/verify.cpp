@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cli/support/parallel.hpp"
+
 namespace raygraph {
 
 bool is_within(const Difference& difference, const Difference& limits) {
@@ -30,38 +32,53 @@ Verdict Report::verdict() const {
   return count(Outcome::match) > 0 ? Verdict::passed : Verdict::inconclusive;
 }
 
+Verifier::Verifier() : devices_(std::async(std::launch::async, open_devices)) {}
+
 Report Verifier::run(const std::vector<Variant>& variants, Size size, double time, Inputs inputs) {
   inputs.time = static_cast<float>(time);
-  Report report;
-  for (const Variant& variant : variants) {
-    Row row = draw(variant, size, inputs);
-    const bool drawn = !row.picture.rgba.empty();
-    if (const Row* reference = report.reference(); drawn && reference != nullptr) {
-      const Difference difference = compare(reference->picture, row.picture);
-      const Difference& limits = variant.other_plan ? other_plan_limits : same_plan_limits;
-      row.difference = difference;
-      row.outcome = is_within(difference, limits) ? Outcome::match : Outcome::mismatch;
-      if (row.outcome == Outcome::mismatch && variant.compile_true_picture) appeal(variant, *reference, inputs, row);
-    } else if (drawn) {
+  Report report{draw_all(variants, size, inputs)};
+  std::optional<Picture> truth;
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    const Variant& variant = variants[i];
+    Row& row = report.rows[i];
+    if (row.picture.rgba.empty()) continue;
+    if (report.reference() == nullptr) {
       row.outcome = Outcome::reference;
+      continue;
     }
-    report.rows.push_back(std::move(row));
+    const Picture& reference = report.reference()->picture;
+    row.difference = compare(reference, row.picture);
+    bool matches = is_within(*row.difference, variant.other_plan ? other_plan_limits : same_plan_limits);
+    // Each plan may be out by the graph's precision, on other pixels. In a picture full of edges that adds up.
+    if (!matches && variant.compile_true_picture) {
+      if (!truth) truth = draw_true_picture(variant, size, inputs);
+      matches = !truth->rgba.empty() && (variant.is_plain ? is_as_true(reference, row.picture, *truth)
+                                                          : is_as_true(row.picture, reference, *truth));
+    }
+    row.outcome = matches ? Outcome::match : Outcome::mismatch;
   }
   return report;
 }
 
-// Each plan may be out by the graph's precision, on other pixels. In a picture full of edges that adds up.
-void Verifier::appeal(const Variant& variant, const Row& reference, const Inputs& inputs, Row& row) {
-  const Variant finer = {.api = variant.api, .other_plan = true, .bundle = variant.compile_true_picture().bundle};
-  const Picture truth = draw(finer, row.picture.size, inputs).picture;
-  if (truth.rgba.empty()) return;
-  if (variant.is_plain ? is_as_true(reference.picture, row.picture, truth)
-                       : is_as_true(row.picture, reference.picture, truth)) {
-    row.outcome = Outcome::match;
+std::vector<Row> Verifier::draw_all(const std::vector<Variant>& variants, Size size, const Inputs& inputs) const {
+  // A device that ran out of memory would leave variants unchecked.
+  constexpr std::size_t most_pixels_at_once = Size{4096, 4096}.area();
+  std::vector<Row> rows(variants.size());
+  std::vector<std::function<void()>> jobs;
+  // The last take a driver longest.
+  for (std::size_t i = variants.size(); i-- > 0;) {
+    jobs.emplace_back([&, i] { rows[i] = draw(variants[i], size, inputs); });
   }
+  run_in_parallel(jobs, most_pixels_at_once / std::max<std::size_t>(size.area(), 1));
+  return rows;
 }
 
-Row Verifier::draw(const Variant& variant, Size size, const Inputs& inputs) {
+Picture Verifier::draw_true_picture(const Variant& variant, Size size, const Inputs& inputs) const {
+  const Variant finer = {.api = variant.api, .other_plan = true, .bundle = variant.compile_true_picture().bundle};
+  return std::move(draw_all({finer}, size, inputs).front().picture);
+}
+
+Row Verifier::draw(const Variant& variant, Size size, const Inputs& inputs) const {
   Row row{.variant = variant.name, .api = variant.api, .reason = variant.obstacle};
   if (variant.is_defect) row.outcome = Outcome::broken;
   if (!variant.bundle || !variant.api) return row;
@@ -79,18 +96,23 @@ Row Verifier::draw(const Variant& variant, Size size, const Inputs& inputs) {
   return row;
 }
 
-const Device& Verifier::device_for(Api api, bool vulkan_will_do) {
-  try {
-    return device(api);
-  } catch (const DeviceError&) {
-    if (!vulkan_will_do) throw;
-    return device(Api::vulkan);
+Verifier::Devices Verifier::open_devices() {
+  Devices devices;
+  for (const Api api : {Api::gl, Api::gles, Api::vulkan}) {
+    try {
+      devices.open.emplace(api, Device::open(api, {.any_thread = true}));
+    } catch (const DeviceError& error) {
+      devices.obstacles[api] = error.what();
+    }
   }
+  return devices;
 }
 
-const Device& Verifier::device(Api api) {
-  if (!devices_.contains(api)) devices_.emplace(api, Device::open(api));
-  return devices_.at(api);
+const Device& Verifier::device_for(Api api, bool vulkan_will_do) const {
+  const Devices& devices = devices_.get();
+  if (vulkan_will_do && !devices.open.contains(api)) api = Api::vulkan;
+  if (!devices.open.contains(api)) throw DeviceError(devices.obstacles.at(api));
+  return devices.open.at(api);
 }
 
 }  // namespace raygraph

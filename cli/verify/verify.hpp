@@ -4,6 +4,7 @@
 //     Report report = verifier.run(variants_of({.file = "a.json", .text = text}).list, {320, 180});
 #pragma once
 
+#include <future>
 #include <map>
 #include <optional>
 #include <string>
@@ -57,20 +58,30 @@ struct Report {
   [[nodiscard]] Verdict verdict() const;
 };
 
-/// Keeps its devices open from one run to the next.
+/// Keeps its devices open from one run to the next. Most of a run is the drivers' compiling, so it loads several
+/// variants at once.
 class Verifier {
  public:
+  /// Starts to open the devices, which the caller need not wait for while it compiles.
+  Verifier();
+
   /// The time is rounded to a float, which is all that the `shadertoy` variant can be told. That variant has its
   /// parameters built in: give values as `GraphOptions::defaults` to `variants_of`.
   Report run(const std::vector<Variant>& variants, Size size, double time = 0, Inputs inputs = {});
 
  private:
-  Row draw(const Variant& variant, Size size, const Inputs& inputs);
-  void appeal(const Variant& variant, const Row& reference, const Inputs& inputs, Row& row);
-  const Device& device_for(Api api, bool vulkan_will_do);
-  const Device& device(Api api);
+  struct Devices {
+    std::map<Api, Device> open;
+    std::map<Api, std::string> obstacles;  ///< Why the others are not.
+  };
 
-  std::map<Api, Device> devices_;
+  static Devices open_devices();
+  [[nodiscard]] const Device& device_for(Api api, bool vulkan_will_do) const;
+  [[nodiscard]] Row draw(const Variant& variant, Size size, const Inputs& inputs) const;
+  [[nodiscard]] std::vector<Row> draw_all(const std::vector<Variant>& variants, Size size, const Inputs& inputs) const;
+  [[nodiscard]] Picture draw_true_picture(const Variant& variant, Size size, const Inputs& inputs) const;
+
+  std::shared_future<Devices> devices_;
 };
 
 }  // namespace raygraph

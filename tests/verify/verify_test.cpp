@@ -75,6 +75,39 @@ TEST(Verify, GivesAnotherPlanMoreSlack) {
   EXPECT_EQ(verifier.run(variants, small).verdict(), Verdict::passed);
 }
 
+TEST(Verify, JudgesOtherPlansByOneTruePicture) {
+  const auto grey = [](int level) {
+    return shadertoy_variants("void mainImage(out vec4 c, in vec2 p) { c = vec4(" + std::to_string(level) +
+                              ") / 255.; }")
+        .front();
+  };
+  std::vector variants = {grey(100), grey(110), grey(130)};
+  int compiles = 0;
+  for (Variant& variant : std::span(variants).subspan(1)) {
+    variant.other_plan = true;
+    variant.compile_true_picture = [&] {
+      ++compiles;
+      return CompileResult{grey(108).bundle};
+    };
+  }
+  const Report report = Verifier().run(variants, small);
+  EXPECT_EQ(report.rows[1].outcome, Outcome::match);
+  EXPECT_EQ(report.rows[2].outcome, Outcome::mismatch);
+  EXPECT_EQ(compiles, 1);
+}
+
+TEST(Verify, ReadsANamedFileOnceForAllVariants) {
+  int reads = 0;
+  GraphOptions options;
+  options.read_file = [&reads](const std::string& /*path*/) {
+    ++reads;
+    return R"({"raygraph": 1})";
+  };
+  const char* const graph = R"({"raygraph": 1, "imports": ["more.json"], "scene": {}})";
+  EXPECT_EQ(variants_of({.file = "g.json", .text = graph}, options).list.size(), 9);
+  EXPECT_EQ(reads, 1);
+}
+
 TEST(Verify, EachFigureAloneCanFail) {
   EXPECT_TRUE(is_within({0.15, 0.001, 0}, other_plan_limits));
   EXPECT_FALSE(is_within({0.16, 0, 0}, other_plan_limits));

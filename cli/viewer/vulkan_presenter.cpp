@@ -29,6 +29,10 @@ using Layout = vk::ImageLayout;
 using Access = vk::AccessFlagBits;
 using Step = vk::PipelineStageFlagBits;
 
+bool offers(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const auto& one) { return one.extensionName.data() == name; });
+}
+
 /// Each call waits for the device before it returns, so nothing is in use when it is replaced.
 class VulkanPresenter final : public Presenter {
  public:
@@ -96,11 +100,20 @@ class VulkanPresenter final : public Presenter {
 
   void create_surface() {
     std::uint32_t count = 0;
-    const char** extensions = glfwGetRequiredInstanceExtensions(&count);
-    if (extensions == nullptr) throw DeviceError("Vulkan cannot draw to a window here; try --api gl");
+    const char** required = glfwGetRequiredInstanceExtensions(&count);
+    if (required == nullptr) throw DeviceError("Vulkan cannot draw to a window here; try --api gl");
     VULKAN_HPP_DEFAULT_DISPATCHER.init(
         reinterpret_cast<PFN_vkGetInstanceProcAddr>(glfwGetInstanceProcAddress(nullptr, "vkGetInstanceProcAddr")));
-    instance_ = vk::createInstanceUnique({{}, nullptr, 0, nullptr, count, extensions});
+    std::vector<const char*> extensions(required, required + count);
+    vk::InstanceCreateFlags flags;
+    // Without this, the loader hides drivers such as MoltenVK.
+    if (offers(vk::enumerateInstanceExtensionProperties(), VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+      extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+      flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+    }
+    // Such a driver's `VK_KHR_portability_subset` builds on 1.1.
+    const auto application = vk::ApplicationInfo().setApiVersion(VK_API_VERSION_1_1);
+    instance_ = vk::createInstanceUnique({flags, &application, {}, extensions});
     VULKAN_HPP_DEFAULT_DISPATCHER.init(*instance_);
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     if (glfwCreateWindowSurface(*instance_, window_, nullptr, &surface) != VK_SUCCESS) {
@@ -129,8 +142,10 @@ class VulkanPresenter final : public Presenter {
     const std::uint32_t family = choose_device();
     const float priority = 1;
     const vk::DeviceQueueCreateInfo queue({}, family, 1, &priority);
-    const char* const extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    device_ = physical_.createDeviceUnique({{}, queue, {}, extension});
+    std::vector<const char*> extensions = {VK_KHR_SWAPCHAIN_EXTENSION_NAME};
+    const char* const subset = "VK_KHR_portability_subset";  // A device that offers this requires it.
+    if (offers(physical_.enumerateDeviceExtensionProperties(), subset)) extensions.push_back(subset);
+    device_ = physical_.createDeviceUnique({{}, queue, {}, extensions});
     queue_ = device_->getQueue(family, 0);
     command_pool_ = device_->createCommandPoolUnique({vk::CommandPoolCreateFlagBits::eResetCommandBuffer, family});
     commands_ = device_->allocateCommandBuffers({*command_pool_, vk::CommandBufferLevel::ePrimary, 1}).front();

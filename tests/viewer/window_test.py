@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from pathlib import Path
 
 from desktop import Desktop, wait_for
 
@@ -171,6 +172,16 @@ class Window(unittest.TestCase):
 
     def test_opengl_with_no_vulkan_driver(self):
         self.use("gl", VK_ICD_FILENAMES="none")
+
+    def test_vulkan_driver_that_the_loader_hides_unless_asked(self):
+        driver = json.loads(next(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")).read_text())
+        driver["file_format_version"] = "1.0.1"
+        driver["ICD"]["is_portability_driver"] = True
+        manifest = self.file.with_name("driver.json")
+        manifest.write_text(json.dumps(driver))
+        self.file.write_text(scene())
+        self.desktop.start(PROGRAM, "scene.json", "--api", "vulkan", *SIZE, VK_DRIVER_FILES=str(manifest))
+        self.see(red)
 
     def test_time_and_split_view(self):
         self.file.write_text(scene(height="time > 0.5 ? 100 : 0"))

@@ -12,8 +12,9 @@ using Clock = std::chrono::steady_clock;
 
 /// Longer than the coarsest timestamps, FAT's. Until then, a second save may leave the stamp as it is.
 constexpr std::chrono::milliseconds timestamp_step{2500};
-/// Files up to this size are cheap enough to compare every time.
+/// A tool may keep a file's time, so files up to this size are still compared, at this pace.
 constexpr std::uintmax_t small_size = 65536;
+constexpr std::chrono::milliseconds small_interval{250};
 
 }  // namespace
 
@@ -26,12 +27,14 @@ bool Watcher::differs(const std::string& path, File& file) {
   if (const Stamp stamp = stamp_of(path); stamp != file.stamp) {
     file.stamp = stamp;
     file.stamped_at = Clock::now();
-  } else if (file.is_stamp_trusted) {
-    return false;
+    file.trusted_until = {};
   }
-  const bool is_old = Clock::now() - file.stamped_at > timestamp_step;
+  const Clock::time_point now = Clock::now();
+  if (now < file.trusted_until) return false;
   const bool is_same = read_named_file(path) == file.bytes;
-  file.is_stamp_trusted = is_same && is_old && file.bytes && file.stamp.size > small_size;
+  if (is_same && now - file.stamped_at > timestamp_step) {
+    file.trusted_until = file.bytes && file.stamp.size > small_size ? Clock::time_point::max() : now + small_interval;
+  }
   return !is_same;
 }
 

@@ -41,7 +41,7 @@ class Watcher {
     Stamp stamp;
     std::chrono::steady_clock::time_point stamped_at;  ///< When the stamp was first seen.
     std::optional<std::string> bytes;
-    bool is_stamp_trusted = false;
+    std::chrono::steady_clock::time_point trusted_until;  ///< Until then, the same stamp means the same bytes.
   };
 
   static Stamp stamp_of(const std::string& path);

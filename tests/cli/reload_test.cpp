@@ -76,6 +76,17 @@ TEST_F(Watching, SeesASecondSaveWithTheSameTimeAndSize) {
   EXPECT_TRUE(watcher.has_changed());
 }
 
+TEST_F(Watching, SeesASmallFileChangeUnderAnOldStamp) {
+  write("a", "one");
+  const fs::file_time_type time = fs::last_write_time(path("a"));
+  cli::Watcher watcher;
+  watcher.read(path("a"));
+  ASSERT_FALSE(watcher.changes_within(2600ms));
+  std::ofstream(path("a")) << "two";
+  fs::last_write_time(path("a"), time);
+  EXPECT_TRUE(eventually([&] { return watcher.has_changed(); }));
+}
+
 TEST_F(Watching, CompileCarriesOnThroughABrokenGraph) {
   write("g.json", ball(0.625, "[1, 0, 0]"));
   const auto shows = [&](const char* file, const char* text) {

@@ -1,8 +1,7 @@
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/commands.hpp"
+#include "cli/commands/figures.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/problems.hpp"
 #include "raygraph/compile.hpp"
@@ -15,8 +14,7 @@ struct CheckArguments {
   bool json = false;
 };
 
-std::string problems_json(const Problems& problems) {
-  using Json = nlohmann::ordered_json;
+Json problems_json(const Problems& problems) {
   Json list = Json::array();
   for (const Problem& problem : problems) {
     list.push_back({{"file", problem.file},
@@ -26,7 +24,7 @@ std::string problems_json(const Problems& problems) {
                     {"input", problem.input},
                     {"message", problem.message}});
   }
-  return list.dump(2, ' ', false, Json::error_handler_t::replace);
+  return list;
 }
 
 Exit check(const CheckArguments& arguments) {
@@ -38,7 +36,7 @@ Exit check(const CheckArguments& arguments) {
     for (Problem& problem : check_graph(graph, *text, options)) problems.push_back(std::move(problem));
   }
   if (!arguments.json) return report(problems);
-  fmt::print("{}\n", problems_json(problems));
+  print_json(problems_json(problems));
   return problems.empty() ? Exit::done : Exit::wrong_input;
 }
 

@@ -51,6 +51,14 @@ std::array<float, 4> parse_date(const std::string& text) {
           static_cast<float>((part(4) * 60 + part(5)) * 60 + part(6))};
 }
 
+Device open_best_for(const Subject& subject) {
+  if (subject.kind != Subject::Kind::compiled) return Device::open_best();
+  std::vector apis = {Api::vulkan, Api::gl, Api::gles};
+  std::erase_if(apis, [&](Api api) { return !subject.bundle.manifest.targets.contains(std::string(target_of(api))); });
+  if (apis.empty()) throw BundleError(subject.file + " has none of the targets spirv, glsl and essl");
+  return Device::open_best(apis);
+}
+
 }  // namespace
 
 Inputs ToyArguments::inputs() const {
@@ -116,11 +124,6 @@ std::string read_required(const std::string& file) {
   return std::move(*bytes);
 }
 
-Subject::Kind subject_kind(const std::string& file) {
-  if (file.ends_with(manifest_file_name(""))) return Subject::Kind::compiled;
-  return file.ends_with(".glsl") ? Subject::Kind::shadertoy : Subject::Kind::graph;
-}
-
 Subject read_subject(const std::string& file) {
   const Subject::Kind kind = subject_kind(file);
   if (kind == Subject::Kind::compiled) return {kind, file, {}, load_bundle(file)};
@@ -153,18 +156,14 @@ void require_options_apply(const Subject& subject, const GraphOptions& options) 
 }
 
 Device open_device(const DrawArguments& arguments, const Subject& subject) {
-  if (arguments.api) return Device::open(*arguments.api);
-  if (subject.kind != Subject::Kind::compiled) return Device::open_best();
-  std::vector apis = {Api::vulkan, Api::gl, Api::gles};
-  std::erase_if(apis, [&](Api api) { return !subject.bundle.manifest.targets.contains(std::string(target_of(api))); });
-  if (apis.empty()) throw BundleError(subject.file + " has none of the targets spirv, glsl and essl");
-  return Device::open_best(apis);
+  Device device = arguments.api ? Device::open(*arguments.api) : open_best_for(subject);
+  if (device.info().api == Api::gles && arguments.compile.stage == Stage::compute) {
+    throw Failure(Exit::usage, "OpenGL ES 3.0 has no compute stage");
+  }
+  return device;
 }
 
 Bundle compile_for(const Device& device, const Subject& subject, CompileOptions options) {
-  if (device.info().api == Api::gles && options.stage == Stage::compute) {
-    throw Failure(Exit::usage, "OpenGL ES 3.0 has no compute stage");
-  }
   options.targets = {std::string(target_of(device.info().api))};
   CompileResult result = compile(subject, options);
   if (!result.bundle) throw InputProblems(result.problems);

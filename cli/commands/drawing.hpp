@@ -47,9 +47,6 @@ void require_none(const Problems& problems);
 
 std::string read_required(const std::string& file);
 
-/// By the file's ending.
-Subject::Kind subject_kind(const std::string& file);
-
 Subject read_subject(const std::string& file);
 
 /// Ends the command if there are options for a Shadertoy file, and this is none.
@@ -61,7 +58,7 @@ std::vector<std::string> files_of(const Subject& subject);
 /// Ends the command if the options ask for what only a graph has.
 void require_options_apply(const Subject& subject, const GraphOptions& options);
 
-/// The device of the API asked for, else the best that can load the subject.
+/// The device of the API asked for, else the best that can load the subject. It has the stage asked for.
 Device open_device(const DrawArguments& arguments, const Subject& subject);
 
 Bundle compile_for(const Device& device, const Subject& subject, CompileOptions options);

@@ -1,4 +1,4 @@
-// How `verify` and `bench` print their results.
+// How commands print their results.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>

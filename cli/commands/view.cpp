@@ -25,8 +25,6 @@ Exit view(const ViewArguments& arguments) {
   require_options_apply(subject, arguments.compile.graph);
   const Desktop desktop;
   const DeviceInfo device = open_device(arguments, subject).info();
-  if (device.api == Api::gles && arguments.compile.stage == Stage::compute)
-    throw Failure(Exit::usage, "OpenGL ES 3.0 has no compute stage");
   Inputs inputs = inputs_for(subject, arguments);
   if (!arguments.toy.date) inputs.date = local_date();
   const ViewerStart start{{subject.file, subject.kind, arguments.compile.graph, device.api, subject.toy},

@@ -17,6 +17,9 @@ struct Subject {
   ShadertoyOptions toy;
 };
 
+/// By the file's ending.
+Subject::Kind subject_kind(const std::string& file);
+
 /// A compiled subject is given back as it is, whatever the options.
 CompileResult compile(const Subject& subject, const CompileOptions& options);
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cli/viewer/graph_layout.hpp"
+#include "cli/viewer/theme.hpp"
 
 namespace raygraph::cli {
 namespace {
@@ -27,7 +28,6 @@ constexpr float grain = 3;             ///< The least that is told apart, in pix
 constexpr ImU32 backdrop = IM_COL32(22, 24, 30, 255);
 constexpr ImU32 card = IM_COL32(38, 42, 52, 255);
 constexpr ImU32 ink = IM_COL32(236, 239, 245, 255);
-constexpr ImU32 highlight = IM_COL32(255, 214, 92, 255);
 
 ImU32 colour_of(const std::string& category) {
   static const std::map<std::string, ImU32> colours = {
@@ -209,7 +209,7 @@ class GraphPanel::Canvas {
       const Rectangle box = on_screen(node);
       if (box.meets(area_) && is_first_at(box.low, box.low)) paint_node(list, node, box);
     }
-    for (const auto& [node, colour] : {std::pair(hovered, ink), std::pair(selected_, highlight)}) {
+    for (const auto& [node, colour] : {std::pair(hovered, ink), std::pair(selected_, selection_color)}) {
       if (!node) continue;
       const Rectangle ring = on_screen(*node).grown(2);
       list.AddRect(ring.low, ring.high, colour, rounding() + 2, 0, 2);

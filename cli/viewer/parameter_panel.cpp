@@ -29,7 +29,7 @@ bool edit_component(const Parameter& parameter, std::size_t component, float& va
   return ImGui::DragFloat("", &value, speed, low, high, format, flags);
 }
 
-/// Values are linear, and a picker works in sRGB.
+/// Values are linear, and a picker works in sRGB. glm's conversion would cut a bright colour down to 1.
 bool edit_color(std::vector<float>& value) {
   std::vector<float> shown = value;
   for (std::size_t i = 0; i < 3; ++i) {

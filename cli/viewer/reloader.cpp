@@ -6,8 +6,8 @@
 #include <thread>
 #include <utility>
 
-#include "cli/commands/drawing.hpp"
 #include "cli/support/watcher.hpp"
+#include "cli/verify/subject.hpp"
 #include "cli/viewer/draft.hpp"
 
 namespace raygraph::cli {

@@ -70,6 +70,7 @@ TEST_F(DrawingCommands, RenderRefusesBadInput) {
   }
   expect_failure("render ramps.glsl -o a.png --time nan", 2, "--time takes");
   expect_failure("render ramps.glsl -o a.png --view depth", 2, "--view needs a graph");
+  expect_failure("render ramps.glsl -o a.png --api gles --stage compute", 2, "has no compute stage");
   expect_failure("render ramps.glsl -o a.png --set size=1", 1, R"(no parameter "size")");
   expect_failure("render absent.json -o a.png", 1, "cannot read");
   expect_failure("render bad.glsl -o a.png", 1, "bad.glsl:2");

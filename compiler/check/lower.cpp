@@ -52,6 +52,7 @@ const Function* declared_function(Values& values, const NodeType& type) {
                               .parameters = {parameter},
                               .results = {body.at("result")},
                               .slope = body.at("result_slope").number(),
+                              .is_random = body.contains("result_random"),
                               .range = {body.at("result_min").number(), body.at("result_max").number()}});
   }
   return values.library.at(name);

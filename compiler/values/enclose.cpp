@@ -151,14 +151,15 @@ class Spreads {
   Value flat_;
 };
 
-}  // namespace
-
-Enclosure enclose(Value value, Value variable, const Components<Interval>& region) {
+// The `level` noises count as having no slope.
+Enclosure enclose_but(Value value, Value variable, const Components<Interval>& region, const ValueSet& level) {
   Values& values = *value->owner;
-  if (!value.varies_with(uses::place)) return {value, value, values.constant(0)};
-
   Spreads domain(values);
   Evaluator evaluate(domain, [&](Value part, Components<Spread>& result) {
+    if (level.contains(part)) {
+      result[0] = domain.declared(part.range(), 0, {});
+      return true;
+    }
     // Inside a called function, a part that uses a parameter has to be worked out from the arguments.
     const bool is_fixed = part.width() > 0 && !part.varies_with(uses::place | uses::input);
     if (!is_fixed && part->op != Op::symbol) return false;
@@ -181,6 +182,43 @@ Enclosure enclose(Value value, Value variable, const Components<Interval>& regio
   }
   return {values.make(Op::construct, lows), values.make(Op::construct, highs),
           domain.steepness(std::span(spreads).first(value.width())), domain.jumps};
+}
+
+// The noises that reach a value directly, and not through another's argument.
+std::vector<Value> outermost_noises(Value value) {
+  const auto is_noise = [](Value part) {
+    return part->op == Op::call && part->function->is_random && part.varies_with(uses::place);
+  };
+  std::vector<Value> noises = schedule({&value, 1}, std::not_fn(is_noise));
+  std::erase_if(noises, std::not_fn(is_noise));
+  std::vector<Value> arguments;
+  for (const Value noise : noises) arguments.push_back(noise->operands.front());
+  for (const Value inner : schedule(arguments)) std::erase(noises, inner);
+  return noises;
+}
+
+}  // namespace
+
+Enclosure enclose(Value value, Value variable, const Components<Interval>& region) {
+  if (!value.varies_with(uses::place)) return {value, value, value->owner->constant(0)};
+  Enclosure whole = enclose_but(value, variable, region, {});
+  constexpr std::size_t most_noises = 24;
+  const std::vector<Value> noises = outermost_noises(value);
+  if (noises.size() < 2 || noises.size() > most_noises || whole.slope.range().low >= endless) return whole;
+
+  // A noise's declared slope is about five deviations. Adding them as squares keeps that margin for their sum, where
+  // adding them plainly would shorten every step for a coincidence that does not happen.
+  ValueSet level(noises.begin(), noises.end());
+  const Value smooth = enclose_but(value, variable, region, level).slope;
+  Value squares = value->owner->constant(0);
+  for (const Value noise : noises) {
+    level.erase(noise);
+    const Value own = enclose_but(value, variable, region, level).slope - smooth;
+    level.insert(noise);
+    squares = squares + own * own;
+  }
+  whole.slope = min(whole.slope, smooth + build(Op::sqrt, squares));
+  return whole;
 }
 
 double sample_slope(Value value, Value variable, const Components<Interval>& region,

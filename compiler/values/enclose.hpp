@@ -17,6 +17,7 @@ struct Enclosure {
 };
 
 /// Encloses `value` as `variable` moves through `region`. The other point symbol may be anywhere, but stands still.
+/// The slope is proved, except that those of several noises add as independent chances do.
 Enclosure enclose(Value value, Value variable, const Components<Interval>& region);
 
 /// The steepest slope seen between nearby sample points of a bounded region. For values with no provable slope.

@@ -100,6 +100,7 @@ struct Function {
   std::string source;
   /// If above 0, the most that the one result changes with each unit of the one parameter. Its range is declared too.
   double slope = 0;
+  bool is_random = false;    ///< Whether its slope is far lower almost everywhere, and unrelated from call to call.
   Interval range;            ///< Of each component of the one result, where the body does not show as much.
   bool is_external = false;  ///< The emitter writes its text; the results give only widths and uses.
   int height = 0;            ///< For one shape's own function: how deep such functions nest, counting itself.

@@ -186,7 +186,49 @@ def colonnade(_: Dice) -> Node:
     ]), [1.2, 2, 8], [-0.4, 1.1, 0])
 
 
+def plant(dice: Dice) -> Node:
+    stem = dice.uniform(0.25, 0.6)
+    leaf = node("ellipsoid", radii=[dice.uniform(0.1, 0.2), 0.03, 0.06], position=[0.18, stem, 0],
+                rotation=[0, 0, dice.uniform(10, 50)])
+    return dice.choice([
+        union([capsule([0, 0, 0], [0, stem, 0], 0.03), node("radial_repeat", count=dice.randint(4, 9), shape=leaf)]),
+        node("mirror", shape=capsule([0, 0, 0], [dice.uniform(0.1, 0.3), stem, 0], dice.uniform(0.04, 0.08))),
+        node("repeat", shape=box([0.06, stem, 0.06], [0, stem / 2, 0]), spacing=[dice.uniform(0.12, 0.2), 0, 0],
+             count=[dice.randint(3, 5), 0, 0]),
+        node("twist", rate=dice.uniform(100, 300), shape=box([0.2, stem, 0.1], [0, stem / 2, 0])),
+        node("displace", shape=sphere(dice.uniform(0.15, 0.3), [0, 0.1, 0]),
+             amount=f"{dice.uniform(0.02, 0.05):.3f} * gradient_noise({dice.uniform(5, 9):.2f} * p)"),
+    ])
+
+
+def garden(dice: Dice) -> Node:
+    """Many objects, each under a modifier with numbers of its own."""
+    plants = [{**plant(dice), "position": dice.point([-5, 0, -5], [5, 0, 5]), "material": dice.material(),
+               "rotation": [0, dice.uniform(0, 360), 0]} for _ in range(200)]
+    return graph(union([floor(), *plants]), [5, 4, 8], [0, -0.3, 0])
+
+
+def coral(dice: Dice) -> Node:
+    """A blend of primitives whose distances are found by iteration."""
+    shapes = []
+    for _ in range(75):
+        root, tip = dice.point([-1.6, 0, -1.6], [1.6, 0, 1.6]), dice.point([-0.5, 0.5, -0.5], [0.5, 1.6, 0.5])
+        shapes += [node("bezier_tube", **{"from": [0, 0, 0], "to": tip}, control=[0, 0.8 * tip[1], 0], radius=0.05,
+                        position=root),
+                   node("ellipsoid", radii=dice.point([0.08] * 3, [0.2] * 3), position=moved(root, tip, 1))]
+    blend = node("smooth_union", blend=0.1, shapes=shapes, material=lambert(0.85, 0.35, 0.3))
+    return graph(union([floor(), blend]), [3.2, 2.8, 5], [0, 0.6, 0])
+
+
+def hills(dice: Dice) -> Node:
+    """Noise as far as the eye sees."""
+    ground = node("terrain", amplitude=1.6, wavelength=5, octaves=6, seed=dice.randint(0, 99),
+                  material=lambert(0.4, 0.5, 0.25))
+    return graph(ground, [0, 2.5, 10], [0, 0.5, 0])
+
+
 RECIPES: dict[str, Callable[[Dice], Node]] = {
     recipe.__name__: recipe
-    for recipe in (molecule_20000, hundred, sculpt, rocks, cave, mixed_motion, city, robots, flock, tunable, colonnade)
+    for recipe in (molecule_20000, hundred, sculpt, rocks, cave, mixed_motion, city, robots, flock, tunable, colonnade,
+                   garden, coral, hills)
 }

@@ -102,6 +102,35 @@ TEST(Limits, PlainNodesAndThoseOfSubgraphsCountTogether) {
   EXPECT_THAT(check_graph("g.json", graph), is_refused_for("over 200000 nodes"));
 }
 
+Problems compile_problems(const std::string& surface) {
+  return compile_graph("g.json", surface_graph(surface), {.targets = {"spirv"}}).problems;
+}
+
+std::string nested_in(const std::string& modifier, int depth) {
+  return repeated("{" + modifier + R"(, "shape": )", depth) + R"({"type": "sphere"})" + repeated("}", depth);
+}
+
+TEST(Limits, CopiesAtOnePointMultiply) {
+  EXPECT_THAT(compile_problems(nested_in(R"("type": "mirror")", 13)), IsEmpty());
+  EXPECT_THAT(compile_problems(nested_in(R"("type": "mirror")", 14)), is_refused_for("tries 16384 copies"));
+  EXPECT_THAT(compile_problems(nested_in(R"("type": "repeat", "spacing": 0.2)", 1)), IsEmpty());
+  EXPECT_THAT(compile_problems(nested_in(R"("type": "repeat", "spacing": 0.02)", 1)), is_refused_for("may hang a GPU"));
+}
+
+TEST(Limits, LoopsNest32Deep) {
+  EXPECT_THAT(compile_problems(nested_in(R"("type": "bend", "rate": 1)", 32)), IsEmpty());
+  EXPECT_THAT(compile_problems(nested_in(R"("type": "bend", "rate": 1)", 33)), is_refused_for("more than 32 deep"));
+}
+
+TEST(Limits, AShaderHasAtMost4Megabytes) {
+  const std::string name(40, 'n');
+  std::string sum = "1";
+  for (int i = 1; i <= 100000; ++i) sum += fmt::format(" + sin({}.123 * {} + 0.{}1)", i, name, i);
+  const std::string graph = surface_graph(fmt::format(R"({{"type": "sphere", "radius": "{}"}})", sum),
+                                          fmt::format(R"("parameters": {{"{}": {{"default": 1}}}})", name));
+  EXPECT_THAT(compile_graph("g.json", graph, {.targets = {"spirv"}}).problems, is_refused_for("over 4 MB"));
+}
+
 TEST(Limits, StepCountsMultiplyUpToAParametersMax) {
   const auto problems = [](int most_samples) {
     return check_graph("g.json",

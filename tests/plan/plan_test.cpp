@@ -81,6 +81,83 @@ TEST(Plan, CodeDoesNotGrowWithLikeShapes) {
   EXPECT_LT(core_of(spheres(5000), {.optimize = false}).glsl.size(), many.glsl.size());
 }
 
+/// A union of copies of a shape in rows of 20. `{0}` in it is a number from 0.2 to 0.3, unlike in each copy.
+std::string varied(int count, const std::string& shape, const std::string& nodes = {}) {
+  std::vector<std::string> shapes;
+  shapes.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    shapes.push_back(fmt::format(R"({{"position": [{}, 0, {}], {}}})", 2 * (i % 20) + 1, 2 * (i / 20) + 1,
+                                 fmt::format(fmt::runtime(shape), 0.2 + 0.1 * i / count)));
+  }
+  return fmt::format(
+      R"({{"raygraph": 1, "nodes": {{{}}}, "scene": {{"surface": {{"type": "union", "shapes": [{}]}}}}}})", nodes,
+      fmt::join(shapes, ","));
+}
+
+double shapes_to_a_cell(const Core& core) {
+  const std::size_t count = core.explanation.find(" shapes, ");
+  return std::stod(core.explanation.substr(count).substr(std::string_view(" shapes, ").size()));
+}
+
+TEST(Plan, ShapesWithLoopsOrModifiersArePrunedAndShareTheirCode) {
+  const std::string box = R"("shape": {{"type": "box", "size": {0}, "position": [0.4, 0, 0]}})";
+  for (const std::string& shape : std::vector<std::string>{
+           R"("type": "ellipsoid", "radii": [{0}, 0.4, 0.5])", R"("type": "bezier_tube", "radius": {0})",
+           R"("type": "helix", "major_radius": {0})", R"("type": "shell", )" + box, R"("type": "mirror", )" + box,
+           R"("type": "radial_repeat", )" + box, R"("type": "bend", "rate": 40, )" + box,
+           R"("type": "repeat", "spacing": [0, {0}, 0], "count": [0, 3, 0], )" + box,
+           R"j("type": "displace", "amount": "0.2 * {0} * gradient_noise(5 * p)", )j" + box}) {
+    const Core core = core_of(varied(60, shape));
+    EXPECT_LT(shapes_to_a_cell(core), 4) << shape;
+    EXPECT_LT(core.glsl.size(), 1.1 * static_cast<double>(core_of(varied(30, shape)).glsl.size())) << shape;
+  }
+}
+
+TEST(Plan, AClusterUnderAModifierStillHidesItsNeighbours) {
+  std::string row = R"({"type": "sphere", "radius": 0.1})";
+  for (int i = 1; i < 20; ++i)
+    row += fmt::format(R"(, {{"type": "sphere", "radius": 0.1, "position": [0, {}, 0]}})", 0.1 * i);
+  Core core = core_of(varied(40, R"("type": "offset", "amount": {0}, "shape": "row")",
+                             fmt::format(R"("row": {{"type": "smooth_union", "shapes": [{}]}})", row)));
+  core.explanation.erase(0, core.explanation.rfind("prune ahead"));
+  EXPECT_THAT(core.explanation, HasSubstr("40 shapes"));
+  EXPECT_LT(shapes_to_a_cell(core), 4);
+}
+
+TEST(Plan, ManyShapesOfAUsersGlslAreMaskedAndShareTheirCode) {
+  const Core core = core_of(varied(60, R"j("type": "glsl_shape", "code": "return length(p) - size;", "min": -0.3,
+                                           "max": 0.3, "slope": 1, "inputs": {{"size": {0}}})j"));
+  EXPECT_THAT(core.explanation, AllOf(HasSubstr("mask per ray"), Not(HasSubstr("prune ahead"))));
+  EXPECT_EQ(core.glsl.find("length(p) - size"), core.glsl.rfind("length(p) - size"));
+  EXPECT_THAT(core.glsl, HasSubstr("length(p) - size"));
+}
+
+TEST(Plan, ALaterEditHidesEarlierOnesThroughAnyNumberOfCuts) {
+  std::string nodes = R"("n0": {"type": "sphere"})";
+  constexpr int edits = 1500;
+  for (int i = 1; i < edits; ++i) {
+    nodes += fmt::format(
+        R"(, "n{}": {{"type": "{}", "shapes": ["n{}", {{"type": "sphere", "radius": 0.3, "position": [{}, {}, {}]}}]}})",
+        i, std::array{"smooth_union", "union", "subtract"}.at(i % 3), i - 1, i % 20, i / 20 % 20, i / 400);
+  }
+  const Core core =
+      core_of(fmt::format(R"({{"raygraph": 1, "nodes": {{{}}}, "scene": {{"surface": "n{}"}}}})", nodes, edits - 1));
+  EXPECT_LT(shapes_to_a_cell(core), 5);
+}
+
+TEST(Plan, CodeGrowsLinearlyWithAChainOfModifiersAndMaterials) {
+  const auto code_size = [](int links) {
+    std::string chain = R"({"type": "sphere"})";
+    for (int i = 0; i < links; ++i) {
+      chain = fmt::format(R"({{"type": "shell", "shape": {{"type": "union", "shapes": [{}, {{"type": "box",
+                              "position": [{}, 0, 0], "material": {{"type": "lambert", "color": {}}}}}]}}}})",
+                          chain, i, 1.0 / (i + 1));
+    }
+    return core_of(fmt::format(R"({{"raygraph": 1, "scene": {{"surface": {}}}}})", chain)).glsl.size();
+  };
+  EXPECT_LT(code_size(200), 5 * code_size(50));
+}
+
 TEST(Plan, ALongChainOfBlendsGrowsItsBoundByOneBlend) {
   std::string chain = R"({"type": "sphere", "radius": 1})";
   for (int link = 0; link < 300; ++link) {

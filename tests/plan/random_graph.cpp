@@ -30,7 +30,8 @@ bool gives_flat(const NodeType& type) {
 
 class Generator {
  public:
-  explicit Generator(unsigned seed) : random_(seed), layout_(seed % layout_count), may_clip_(seed >= layout_count) {}
+  explicit Generator(unsigned seed)
+      : random_(seed), layout_(seed % layout_count), is_later_round_(seed >= layout_count) {}
 
   std::string graph() {
     const std::string surface = layout();
@@ -40,7 +41,7 @@ class Generator {
     const double z = is_inside ? 0.3 : 5;
     const std::string view = chance(0.1) ? R"(, "orthographic": true)" : "";
     const std::string bounds =
-        may_clip_ && chance(0.15) ? R"("bounds": {"min": [-1.7, -2.2, -1.4], "max": [1.5, 1.1, 1.6]},)" : "";
+        is_later_round_ && chance(0.15) ? R"("bounds": {"min": [-1.7, -2.2, -1.4], "max": [1.5, 1.1, 1.6]},)" : "";
     const std::string sun = vector(-0.8, 0.8, -1);
     const double softness = chance(0.15) ? 0 : number(0.02, 0.2);
     return fmt::format(R"({{"raygraph": 1,
@@ -179,6 +180,36 @@ class Generator {
     return has_operators && chance(0.6) ? combine("union", shapes) : combine("smooth_union", shapes, profile);
   }
 
+  /// One of a few forms that need a function of their own or hold a loop, with numbers of its own.
+  std::string modified_alike(int form, Style style) {
+    style.oddness = 0;
+    const std::string size = vector(0.1, 0.3);
+    const double amount = number(0.2, 0.35);
+    const std::string box = fmt::format(R"({{"type": "box", "size": {}, "position": [{}, 0, 0]}})", size, amount);
+    const Texts forms = {
+        fmt::format(R"("mirror", "shape": {})", box),
+        fmt::format(R"("radial_repeat", "count": {}, "shape": {})", 3 + below(3), box),
+        fmt::format(R"("repeat", "spacing": [0, {}, 0], "count": [0, 2, 0], "shape": {})", amount, box),
+        fmt::format(R"j("displace", "amount": "{} * sin(9 * p.y)", "shape": {})j", amount / 10, box),
+        fmt::format(R"("bend", "rate": {}, "shape": {})", 200 * amount, box),
+        fmt::format(R"("ellipsoid", "radii": {})", size)};
+    return fmt::format(R"({{"type": {}{}}})", forms.at(form), common(style));
+  }
+
+  /// Every kind of edit, some of them trees, in an order that sweeps across the space.
+  std::string edit_list() {
+    std::string sculpture = primitive({.spread = 0.1, .oddness = 0});
+    for (int edit = 0; edit < 48; ++edit) {
+      constexpr std::array types = {"union", "smooth_union", "smooth_union", "subtract", "smooth_subtract"};
+      const std::string stroke = tree(chance(0.25) ? 3 : 1, {.size = 0.5, .spread = 0.4, .oddness = 0});
+      const std::string place =
+          fmt::format(R"(, "position": [{}, 0, {}])", 0.5 * (edit % 8) - 1.75, 0.5 * (edit / 8) - 1.5);
+      const Texts operands = {sculpture, combine("union", {stroke}, place)};
+      sculpture = combine(types.at(below(types.size())), operands);
+    }
+    return sculpture;
+  }
+
   Texts many(int count, int most_primitives, const Style& style) {
     Texts shapes;
     for (int i = 0; i < count; ++i) shapes.push_back(tree(1 + static_cast<int>(below(most_primitives)), style));
@@ -227,13 +258,17 @@ class Generator {
       case 10: return over_floor(tree(24, {.size = 1.3, .spread = 0.2, .oddness = 0.03}));
       case 12: return over_floor(library_layout(20, {.size = 0.35, .spread = 1.2, .oddness = 0}, false));
       case 13: return over_floor(library_layout(4, {.size = 0.6, .motion = 0.2, .oddness = 0.1}, true));
+      case 14:
+        for (int i = 0; i < 24; ++i) shapes.push_back(modified_alike(i % 6, {.motion = is_later_round_ ? 0.3 : 0}));
+        return over_floor(combine(chance(0.5) ? "union" : "smooth_union", shapes));
+      case 15: return over_floor(edit_list());
       default: return over_floor(combine("union", many(140, 1, {.size = 0.15, .motion = 1, .oddness = 0})));
     }
   }
 
   std::mt19937 random_;
   unsigned layout_;
-  bool may_clip_;
+  bool is_later_round_;
   Texts named_;
 };
 

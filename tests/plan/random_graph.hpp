@@ -16,6 +16,6 @@ struct RandomGraph {
 /// The same seed gives the same graph everywhere. Seeds take turns at the layouts that lead to each kind of plan.
 RandomGraph random_graph(unsigned seed);
 
-constexpr unsigned layout_count = 14;
+constexpr unsigned layout_count = 16;
 
 }  // namespace raygraph::test

@@ -5,6 +5,7 @@
 #include "compiler/check/builtins.hpp"
 #include "compiler/check/graph.hpp"
 #include "compiler/values/enclose.hpp"
+#include "compiler/values/tape.hpp"
 #include "tests/values/expressions.hpp"
 
 namespace raygraph::testing {
@@ -132,6 +133,74 @@ TEST(Expressions, StayWithinTheirEnclosureAndSlope) {
           << here[i].expression;
     }
   }
+}
+
+TEST(Tapes, HoldEveryResultOfEveryOperation) {
+  std::mt19937 random(6);
+  Values values;
+  const Value input = values.symbol("input", 3, uses::point);
+  std::vector<Lanes> scratch;
+  for (auto op = Op::add; is_componentwise(op); op = static_cast<Op>(static_cast<int>(op) + 1)) {
+    const Tape tape(values.make(op, {input[0], input[1], input[2]}), {&input, 1}, true);
+    for (int round = 0; round < 40; ++round) {
+      std::array<Lanes, 6> ends{};
+      Lanes results{};
+      for (int lane = 0; lane < lane_count; ++lane) {
+        std::array<float, 3> at{};
+        for (std::size_t i = 0; i < 3; ++i) {
+          const Vec drawn = random_vector(random);
+          const bool is_positive = i == 0 && (op == Op::sqrt || op == Op::log || op == Op::pow);
+          at[i] = static_cast<float>(is_positive ? std::abs(drawn.x) + 1 : drawn.x);
+          ends[2 * i][lane] = at[i] - static_cast<float>(std::abs(drawn.y) / 3);
+          ends[2 * i + 1][lane] = at[i] + static_cast<float>(std::abs(drawn.z) / 3);
+        }
+        results[lane] = compute(op, at[0], at[1], at[2]);
+      }
+      std::array<const Lanes*, 6> inputs{};
+      std::ranges::transform(ends, inputs.begin(), [](const Lanes& lanes) { return &lanes; });
+      const auto [low, high] = tape.run(inputs, scratch);
+      for (int lane = 0; lane < lane_count; ++lane) {
+        if (!std::isfinite(results[lane])) continue;
+        const double error = slack(results[lane], 1e-5);
+        ASSERT_TRUE((*low)[lane] <= results[lane] + error && results[lane] - error <= (*high)[lane]) << fmt::format(
+            "operation {} gives {}, but {}..{}", static_cast<int>(op), results[lane], (*low)[lane], (*high)[lane]);
+      }
+    }
+  }
+}
+
+TEST(Slopes, OfUnrelatedNoisesAddAsSquaresAndStillHold) {
+  const auto slopes = [](const std::string& expression) {
+    Values values;
+    const Scope scope = {.find = [](const Token&) { return std::optional<Value>(); }};
+    const Value p = values.point();
+    const Value value = lower(values, parse_expression(expression), scope);
+    const Tape tape(value, {&p, 1});
+    std::mt19937 random(7);
+    std::vector<Lanes> scratch;
+    double steepest = 0;
+    for (int round = 0; round < 500; ++round) {
+      std::array<Lanes, 3> at{};
+      for (Lanes& axis : at) std::ranges::generate(axis, [&] { return static_cast<float>(random() % 100000) / 5000; });
+      const auto run = [&] { return *tape.run(std::array<const Lanes*, 3>{at.data(), &at[1], &at[2]}, scratch).low; };
+      const Lanes here = run();
+      constexpr float step = 1.0F / 512;
+      for (float& x : at.at(round % 3)) x += step;
+      const Lanes there = run();
+      for (int i = 0; i < lane_count; ++i) steepest = std::max<double>(steepest, std::abs(there[i] - here[i]) / step);
+    }
+    const double declared = enclose(value, p, {}).slope.number();
+    EXPECT_LT(steepest, declared) << expression;
+    return declared;
+  };
+  const std::string octaves = "{0}(p) + {0}(2 * p + 0.3) / 2 + {0}(4 * p + 0.7) / 4 + {0}(8 * p + 0.1) / 8";
+  for (const auto& [noise, slope] : {std::pair{"gradient_noise", 2.8}, {"value_noise", 1.9}}) {
+    const auto with = [name = noise](const std::string& text) { return fmt::format(fmt::runtime(text), name); };
+    EXPECT_NEAR(slopes(with(octaves)), 2 * slope, 1e-9);
+    EXPECT_NEAR(slopes(with("{0}(p) + 0.5 * {0}(p)")), 1.5 * slope, 1e-9);
+    EXPECT_GE(slopes(with("{0}(p) + {0}(p + {0}(p))")), slope * (2 + slope));
+  }
+  EXPECT_NEAR(slopes("cellular_noise(p) + cellular_noise(p + 0.5)"), 2, 1e-9);
 }
 
 TEST(Intervals, HoldEveryResultOfEveryOperation) {

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "compiler/check/builtins.hpp"
+#include "compiler/values/loops.hpp"
 #include "compiler/values/maths.hpp"
 
 namespace raygraph {
@@ -336,6 +337,7 @@ class BodyRunner {
   // The states are the names that the body assigns and that had a value before it.
   void loop(const std::string& counter, Value count, std::span<const Statement> body) {
     Bindings outside = bindings_;
+    outside.emplace(Loop::settled_name, values_.constant(0));
     std::vector<std::string> names;
     std::vector<Value> variables = {bindings_[counter] = values_.symbol(counter, 1, uses::loop)};
     std::vector<Value> first;

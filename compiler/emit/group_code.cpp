@@ -106,7 +106,8 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
 }
 )";
 
-// A ray with a margin is one of many through a medium, and is marched coarsely.
+// A ray with a margin is one of many through a medium, and is marched coarsely. Leaps are relaxed steps, as in a trace,
+// through space that is too clear to darken the ray.
 constexpr std::string_view shadow_function = R"(
 float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const float before) {
   float lit = before;
@@ -118,14 +119,25 @@ float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const f
     float t = span.x;
     float previous = ${far};
     float advance = 0.0;
+?leaps float sure = 0.0;
     [[dont_unroll]] for (int steps = 1; t <= span.y; ++steps) {
       float penumbra = ray.spread * t;
       float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}penumbra * lit);
       lit = min(lit, d / penumbra);
       if (lit < dark || steps >= max_steps) break;
+?leaps float clear = stride * (d - penumbra * lit);
+?leaps if (advance > sure + max(clear, 0.0)) {
+?leaps   t -= advance - sure;
+?leaps   advance = sure;
+?leaps   continue;
+?leaps }
+?leaps float approach = clamp(stride * ((previous - d) / max(advance, 1e-18) + ray.spread * lit), 0.0, 1.0);
       advance = is_coarse ? rg_coarse_step(stride * d, d * advance / max(previous - d, 1e-18), penumbra)
                           : rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
-      t += advance;
+?leaps sure = advance;
+?leaps advance = max(sure, min(clear * 1.8 / (1.0 + approach), span.y - t));
+?leaps t = advance > sure ? min(t + advance, span.y) : t + advance;
+!leaps t += advance;
       previous = d;
     }
 ?several if (lit < dark) break;
@@ -134,16 +146,21 @@ float ${name}_shadow(${parameters}const rg_Ray ray, const int max_steps, const f
 }
 )";
 
-// The last tap's ball holds all the others, so one point of the ray finds every part.
+// The last tap's ball holds all the others, so one point of the ray finds every part. Where that ball is
+// empty, the others are too.
 constexpr std::string_view occlusion_function = R"(
 rg_Taps ${name}_occlusion(${parameters}const rg_Ray ray, const rg_Taps before) {
   rg_Taps taps = before;
   ${each_part}
     if (span.x <= span.y) {
-      [[dont_unroll]] for (int i = 1; i <= 5; ++i) {
+?smooth float fall = 0.2 * ray.end / ${stride};
+?smooth float d = -${far};
+      [[dont_unroll]] for (int i = 5; i > 0; --i) {
         float t = 0.2 * float(i) * ray.end;
-        float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}t);
-        taps = rg_Taps(vec4(taps.first.yzw, taps.last), min(taps.first.x, d / t));
+?smooth d -= fall;
+?smooth if (d < 0.998 * taps.last * t) d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}t);
+!smooth float d = ${name}_distance(${shape_arguments}local.origin + t * local.direction, ${along_ray}t);
+        taps = rg_Taps(vec4(min(taps.last, d / t), taps.first.xyz), taps.first.w);
       }
     }
 ?several }
@@ -171,6 +188,14 @@ class GroupWriter {
     const bool is_masked = group.masked != nullptr;
     uses_object_point_ = std::ranges::any_of(
         group.shapes, [](const Kind& kind) { return kind.values[0].varies_with(uses::object_point); });
+    const bool is_smooth = std::ranges::all_of(group.parts, [](const Part& part) {
+      const Slope& slope = part.placed.shape->slope;
+      return slope.is_global && !slope.is_rough && slope.local.range().high < 1.5;
+    });
+    // For a few simple shapes, a relaxed shadow ray's checks cost more than the steps that they save.
+    const bool is_dear = !is_smooth || std::ranges::any_of(group.parts, [](const Part& part) {
+      return part.placed.shape->primitives > 8;
+    });
     part_parameters_ = with_.at("parameters") + (has_row ? fmt::format("const {}_Row part, ", group.name) : "");
     shape_parameters_ = part_parameters_ + (is_masked ? fmt::format("const {}_Mask mask, ", group.masked->name) : "");
     const std::string part_arguments = with_.at("arguments") + (has_row ? "part, " : "");
@@ -182,6 +207,8 @@ class GroupWriter {
                   {"clips", flag(group.clips_rays)},
                   {"rough", flag(group.is_rough)},
                   {"relaxed", flag(group.clips_rays && !group.is_rough)},
+                  {"smooth", flag(group.clips_rays && is_smooth)},
+                  {"leaps", flag(group.clips_rays && !group.is_rough && is_dear)},
                   {"masked", flag(is_masked)},
                   {"mask_name", is_masked ? group.masked->name : ""},
                   {"part_arguments", part_arguments},

@@ -45,7 +45,7 @@ std::string_view function_name(Op op) {
                                                                       {Op::sin, "sin"},
                                                                       {Op::cos, "cos"},
                                                                       {Op::atan, "atan"},
-                                                                      {Op::hash, "rg_hash"},
+                                                                      {Op::hash3, "rg_hash"},
                                                                       {Op::dot, "dot"}}};
   const auto* found = std::ranges::find(names, op, [](const auto& entry) { return entry.first; });
   return found != names.end() ? found->second : "length";
@@ -330,10 +330,13 @@ void Block::spell_loop(Value value, const std::set<unsigned>& wanted) {
     bind(loop.counter, fmt::format("float({})", counter));
     for (std::size_t k = 0; k < names.size(); ++k) bind(loop.states[k].symbol, names[k]);
     // Every new state is worked out before any old one changes.
+    if (loop.settled) next.push_back(loop.settled);
     std::vector<std::string> updates = (*this)(next);
+    const std::string is_last = loop.settled ? declare("bool", "is_last", condition(loop.settled)) : "";
     for (std::size_t k = 0; k + 1 < names.size(); ++k)
       updates[k] = declare(type_name(next[k].width()), "next_" + names[k], updates[k]);
     for (std::size_t k = names.size(); k-- > 0;) text_ += fmt::format("{} = {};\n", names[k], updates[k]);
+    if (loop.settled) text_ += fmt::format("if ({}) break;\n", is_last);
   });
   text_ += "}\n";
 }

@@ -22,12 +22,12 @@ struct rg_List { int first; int end; float cap; };
 
 vec4 rg_fetch(sampler2D data, const int at) { return texelFetch(data, ivec2(at & ${data_mask}, at >> ${data_shift}), 0); }
 
-float rg_hash(const float x, const float y, const float z) {
-  uvec3 whole = uvec3(ivec3(floor(vec3(x, y, z))));
+vec3 rg_hash(const vec3 cell) {
+  uvec3 whole = uvec3(ivec3(cell));
   uint n = whole.x * 0x8da6b343u + whole.y * 0xd8163841u + whole.z * 0xcb1ab31fu + 0x9e3779b9u;
   n = (n ^ (n >> 16)) * 0x7feb352du;
   n = (n ^ (n >> 15)) * 0x846ca68bu;
-  return float(n >> 8) / 16777216.0;
+  return vec3(uvec3(n, n << 8, n << 16) >> 8 & uvec3(0xffffffu, 0xffff00u, 0xff0000u)) / 16777216.0;
 }
 
 vec4 rg_sample(sampler2D image, const vec2 uv) {
@@ -179,7 +179,8 @@ void add_ray_library(Module& module, double fineness) {
       {"rg_Taps", "The distance over the offset, at each of the five occlusion taps."},
       {"rg_List", "The texels of the rows that matter at a point, and a limit on the size of the answer."},
       {"rg_fetch", "One texel of the scene's data, counted row by row."},
-      {"rg_hash", "A number from 0 to 1 for a cell. It is made of integers, so it is the same on every device."},
+      {"rg_hash",
+       "Three numbers from 0 to 1 for a cell. They are made of integers, so they are the same on every device."},
       {"rg_sample", "Filters and repeats an image here, so that no sampler setting changes the picture."},
       {"rg_lowest_bit", "The exponent of a float finds a bit, since WebGL 2 has no findLSB."},
       {"rg_Queue", "A bit for each part still to visit, and the one to visit now."},

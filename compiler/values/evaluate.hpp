@@ -56,6 +56,14 @@ Components<typename Domain::Number> apply(Domain& domain, const Term& term, Look
     }
     return result;
   }
+  if (term.op == Op::hash3) {
+    result[0] = domain.compute(Op::hash, at(0, 0), at(0, 1), at(0, 2));
+    for (int i = 1; i < 3; ++i) {
+      const Number shifted = domain.compute(Op::multiply, result[i - 1], domain.constant(256), result[0]);
+      result[i] = domain.compute(Op::fract, shifted, shifted, shifted);
+    }
+    return result;
+  }
   for (int i = 0; i < term.width; ++i) {
     switch (term.op) {
       case Op::constant: result[i] = domain.constant(term.range[i].low); break;
@@ -78,7 +86,8 @@ class Evaluator {
   /// Gives a value's components directly and returns true, or leaves it to be worked out. It must know all symbols.
   using Known = std::function<bool(Value, Result&)>;
 
-  /// With `rounds_left`, it follows loops of a constant count while they fit in that. Other loops give what is declared.
+  /// With `rounds_left`, it follows loops of a constant count while they fit in that. Other loops give what is
+  /// declared.
   Evaluator(Domain& domain, Known known, int* rounds_left = nullptr)
       : domain_(domain), known_(std::move(known)), rounds_left_(rounds_left) {}
 
@@ -144,7 +153,8 @@ class Evaluator {
     // A search for the nearest copy of a shape ends no higher than its first try.
     Result result = call(tuple, index);
     const Value next = wanted.next;
-    if (next.width() > 1 || next->op != Op::min || std::ranges::count(next->operands, wanted.symbol) == 0) return result;
+    if (next.width() > 1 || next->op != Op::min || std::ranges::count(next->operands, wanted.symbol) == 0)
+      return result;
     const auto one = domain_.constant(1);
     const auto is_empty = domain_.compute(Op::less, (*this)(loop.count)[0], one, one);
     const auto tried = domain_.compute(Op::min, result[0], round(loop, 0, states).front()[0], one);

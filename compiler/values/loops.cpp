@@ -10,6 +10,9 @@ Loop::Loop(Value loop, const std::set<unsigned>& wanted)
   const std::span<const Value> symbols = std::span(loop->function->parameters).subspan(1);
   const auto changes = [](Value value) { return value.varies_with(uses::loop); };
   std::vector<Value> next;
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    if (loop->owner->name_of(symbols[i]) == settled_name) next = {settled = loop->operands[1 + symbols.size() + i]};
+  }
   for (bool grew = true; std::exchange(grew, false);) {
     for (unsigned i = 0; i < symbols.size(); ++i) {
       const bool is_read = wanted.contains(i) || std::ranges::count(fixed, symbols[i]) > 0;

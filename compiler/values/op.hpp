@@ -38,7 +38,7 @@ enum class Op : std::uint8_t {
   cos,
   atan,
   ease,  ///< smoothstep from 0 to 1
-  hash,  ///< Three whole numbers to one from 0 to 1, the same on every device.
+  hash,  ///< Three whole numbers to one from 0 to 1, the same on every device. It serves `hash3`.
   less,
   less_equal,
   equal,
@@ -46,6 +46,7 @@ enum class Op : std::uint8_t {
   // These mix components.
   dot,
   length,
+  hash3,  ///< The `hash` of a vec3, and what is left of it after its first 8 and 16 bits.
   swizzle,
   construct,
   rotate,  ///< (three columns, vector): any 3x3 matrix
@@ -58,7 +59,7 @@ enum class Op : std::uint8_t {
 constexpr bool is_componentwise(Op op) { return op >= Op::add && op <= Op::select; }
 constexpr bool is_comparison(Op op) { return op >= Op::less && op <= Op::equal; }
 
-/// `rg_hash` in the shader is the same.
+/// The x of `rg_hash` in the shader is the same.
 template <typename Real>
 inline Real hash_of(Real x, Real y, Real z) {
   const auto whole = [](Real v) {

@@ -149,7 +149,7 @@ class Values {
   Value vec3(double x, double y, double z) { return constant(std::array{x, y, z}); }
   /// A variable, spelt `code` in shaders. With no ranges it can be anything.
   Value symbol(const std::string& code, int width, Uses what, std::span<const Interval> ranges = {});
-  /// A componentwise operation, `dot`, `length`, `construct` or `rotate`.
+  /// A componentwise operation, `dot`, `length`, `hash3`, `construct` or `rotate`.
   Value make(Op op, std::vector<Value> operands);
   Value swizzle(Value vector, std::span<const int> components);
   /// The function's results.

@@ -16,7 +16,7 @@ struct Pattern {
 /// In the order of the `dither` input's choices, after `none`.
 constexpr std::array<Pattern, 4> patterns = {{
     {"rg_white_noise", "A pixel's value says nothing about its neighbours'.",
-     "return uint(rg_hash(float(pixel.x), float(pixel.y), 0.0) * 16777216.0) << 8;\n"},
+     "return uint(rg_hash(vec3(pixel, 0.0)).x * 16777216.0) << 8;\n"},
     {"rg_bayer", "Bayer's matrix of 8 by 8.", R"(
 uvec2 bits = uvec2(pixel.x ^ pixel.y, pixel.y);
 bits = (bits & 1u) << 4 | (bits & 2u) << 1 | (bits & 4u) >> 2;

@@ -28,7 +28,7 @@ void refuse_capability(const spirv_cross::Compiler& compiler, spv::Capability ca
 class OpenGlWriter : public Readable<spirv_cross::CompilerGLSL> {
  public:
   OpenGlWriter(const Unit& unit, std::vector<Resource>& resources)
-      : Readable(unit.module, unit.language == Language::glsl), unit_(unit), resources_(resources) {
+      : Readable(unit.module, unit.language == SourceLanguage::glsl), unit_(unit), resources_(resources) {
     name_resources(*this, unit, resources);
     options.emit_push_constant_as_uniform_buffer = true;
     options.vertex.support_nonzero_base_instance = false;
@@ -144,7 +144,7 @@ std::string write_opengl(const Unit& unit, std::vector<Resource>& resources, int
 }
 
 std::string write_direct3d(const Unit& unit, const std::vector<Resource>& resources, int shader_model) {
-  Readable<spirv_cross::CompilerHLSL> compiler(unit.module, unit.language == Language::glsl);
+  Readable<spirv_cross::CompilerHLSL> compiler(unit.module, unit.language == SourceLanguage::glsl);
   // Direct3D's points are one pixel wide, so a size is dropped; a sprite's coordinates are refused.
   compiler.set_hlsl_options({.shader_model = static_cast<std::uint32_t>(shader_model), .point_size_compat = true});
   name_resources(compiler, unit, resources);
@@ -158,7 +158,7 @@ std::string write_direct3d(const Unit& unit, const std::vector<Resource>& resour
     spirv_cross::HLSLResourceBinding binding{.stage = compiler.get_execution_model()};
     std::tie(binding.desc_set, binding.binding) = set_and_binding(resource);
     binding.cbv.register_binding = std::stoi(resource.hlsl_register.substr(1));
-    if (unit.language == Language::hlsl) binding.cbv.register_space = resource.set;
+    if (unit.language == SourceLanguage::hlsl) binding.cbv.register_space = resource.set;
     binding.uav = binding.srv = binding.sampler = binding.cbv;
     compiler.add_hlsl_resource_binding(binding);
   }
@@ -167,7 +167,7 @@ std::string write_direct3d(const Unit& unit, const std::vector<Resource>& resour
 
 std::string write_metal(const Unit& unit, const std::vector<Resource>& resources, int version,
                         const std::string& entry) {
-  Readable<spirv_cross::CompilerMSL> compiler(unit.module, unit.language == Language::glsl);
+  Readable<spirv_cross::CompilerMSL> compiler(unit.module, unit.language == SourceLanguage::glsl);
   refuse_capability(compiler, spv::CapabilityFloat64, "double");
   auto options = compiler.get_msl_options();
   options.set_msl_version(version / 10, version % 10);

@@ -71,13 +71,13 @@ void add_claim(std::vector<Claim>& claims, Unit& unit, SpirvId variable, const R
     if (other.kind != resource.kind || claim.variables.back().first == &unit) return false;
     if (is_stated && claim.is_stated) {
       return other.set == resource.set && other.binding == resource.binding && other.type == resource.type &&
-             (unit.language != Language::hlsl || other.identifier == resource.identifier);
+             (unit.language != SourceLanguage::hlsl || other.identifier == resource.identifier);
     }
     return resource.kind == "push_constants" ||
            (other.identifier == resource.identifier && same_members(other, resource));
   });
   if (same == claims.end()) {
-    claims.push_back({resource, is_stated, is_stated && unit.language == Language::hlsl, {{&unit, variable}}});
+    claims.push_back({resource, is_stated, is_stated && unit.language == SourceLanguage::hlsl, {{&unit, variable}}});
     return;
   }
   same->variables.emplace_back(&unit, variable);

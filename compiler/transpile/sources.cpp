@@ -26,8 +26,8 @@ constexpr std::size_t deepest_include = 64;
 
 EShLanguage glslang_stage(Stage stage) { return by_stage(stage, EShLangVertex, EShLangFragment, EShLangCompute); }
 
-EShMessages rules(Language language) {
-  const int hlsl = language == Language::hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0;
+EShMessages rules(SourceLanguage language) {
+  const int hlsl = language == SourceLanguage::hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0;
   return static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors | hlsl);
 }
 
@@ -43,7 +43,7 @@ class Parser : public glslang::TShader::Includer {
         dialect_(source, unit.stage) {}
 
   bool parse() {
-    const bool is_hlsl = unit.language == Language::hlsl;
+    const bool is_hlsl = unit.language == SourceLanguage::hlsl;
     // glslang 12 does not know these qualifiers of an image's texels.
     header_ = is_hlsl ? "#define unorm\n#define snorm\n" : dialect_.header();
     for (const auto& [name, value] : options_.defines) header_ += fmt::format("#define {} {}\n", name, value);
@@ -103,7 +103,7 @@ class Parser : public glslang::TShader::Includer {
     if (dialect_.mentions("pixel_center_integer")) throw Refusal(unit.file, "pixel_center_integer is not supported");
     note_declarations(tree);
     glslang::GlslangToSpv(tree, unit.module);
-    if (unit.language == Language::hlsl) return legalise_hlsl(unit);
+    if (unit.language == SourceLanguage::hlsl) return legalise_hlsl(unit);
     // WebGL promises it.
     if (dialect_.is_webgl()) unit.module = with_zeroed_variables(unit.module);
     unit.counts_rows_from_top = dialect_.mentions("origin_upper_left");
@@ -134,8 +134,8 @@ class Parser : public glslang::TShader::Includer {
   const std::string& prepared(const std::string& file, std::string_view text) {
     if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
     originals_[file] = text;
-    std::string& kept =
-        texts_.emplace_back(unit.language == Language::glsl ? dialect_.modernised(text) : std::string(text) + '\n');
+    std::string& kept = texts_.emplace_back(unit.language == SourceLanguage::glsl ? dialect_.modernised(text)
+                                                                                  : std::string(text) + '\n');
     // glslang ignores this pragma.
     for (const std::string_view line : split_lines(text)) {
       if (trimmed(line).starts_with("#pragma once")) included_once_.insert(file);
@@ -187,17 +187,17 @@ class Parser : public glslang::TShader::Includer {
       const std::string name(symbol.getName());
       const std::string block(is_block ? symbol.getType().getTypeName() : "");
       unit.declared.push_back(name);
-      if (unit.language == Language::glsl && symbol.getType().isStruct() && symbol.getType().containsOpaque()) {
+      if (unit.language == SourceLanguage::glsl && symbol.getType().isStruct() && symbol.getType().containsOpaque()) {
         throw Refusal(
             unit.file,
             fmt::format("the uniform \"{}\" is a struct with a sampler; make the sampler a uniform of its own", name));
       }
-      const bool is_loose = unit.language == Language::glsl && block == loose_block;
+      const bool is_loose = unit.language == SourceLanguage::glsl && block == loose_block;
       if (qualifier.isUniformOrBuffer() && (!qualifier.hasBinding() || is_loose) && !qualifier.isPushConstant()) {
-        unit.unbound.insert(
-            is_block && (unit.language == Language::glsl || glslang::IsAnonymous(symbol.getName()) || name.empty())
-                ? block
-                : name);
+        unit.unbound.insert(is_block && (unit.language == SourceLanguage::glsl ||
+                                         glslang::IsAnonymous(symbol.getName()) || name.empty())
+                                ? block
+                                : name);
       }
       if (qualifier.semanticName != nullptr) unit.semantics[name] = qualifier.semanticName;
     }
@@ -234,10 +234,10 @@ void compile_sources(std::vector<Unit>& units, const std::vector<ShaderSource>& 
   // GLSL stages are linked together, which gives them one block of all their loose uniforms.
   std::vector<Parser*> glsl;
   for (std::size_t i = 0; i < units.size(); ++i) {
-    if (units[i].language == Language::spirv) continue;
+    if (units[i].language == SourceLanguage::spirv) continue;
     Parser& parser = parsers.emplace_back(units[i], sources[i], options, result);
     if (!parser.parse()) continue;
-    if (units[i].language == Language::glsl) {
+    if (units[i].language == SourceLanguage::glsl) {
       glsl.push_back(&parser);
     } else {
       link({&parser});

@@ -33,13 +33,13 @@ Unit unit_of(ShaderSource source) {
   Unit unit{.file = source.file};
   if (!source.stage) source.stage = stage_of_file(source.file);
   if (source.file.ends_with(".spv")) {
-    unit.language = Language::spirv;
+    unit.language = SourceLanguage::spirv;
     load_binary(unit, source);
     return unit;
   }
   if (source.text.find('\0') != std::string::npos) throw Refusal(unit.file, "not UTF-8 text; SPIR-V must end in .spv");
   if (source.file.ends_with(".hlsl")) {
-    unit.language = Language::hlsl;
+    unit.language = SourceLanguage::hlsl;
     if (!source.stage)
       source.stage = source.text.find("[numthreads") == std::string::npos ? Stage::fragment : Stage::compute;
   }
@@ -53,7 +53,7 @@ Unit unit_of(ShaderSource source) {
 
 Convention convention_of(const std::vector<Unit>& units) {
   if (std::ranges::any_of(units, &Unit::is_opengl_style)) return Convention::opengl;
-  return units.back().language == Language::hlsl ? Convention::direct3d : Convention::vulkan;
+  return units.back().language == SourceLanguage::hlsl ? Convention::direct3d : Convention::vulkan;
 }
 
 Convention convention_of(const Target& target) {

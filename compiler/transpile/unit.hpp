@@ -10,14 +10,14 @@
 
 namespace raygraph {
 
-enum class Language { glsl, hlsl, spirv };
+enum class SourceLanguage { glsl, hlsl, spirv };
 
 /// The block that gathers GLSL's loose uniforms.
 inline const std::string loose_block = "rg_Uniforms";
 
 struct Unit {
   std::string file;
-  Language language = Language::glsl;
+  SourceLanguage language = SourceLanguage::glsl;
   Stage stage = Stage::fragment;
   Spirv module;  ///< Has one entry point, `main`.
   bool is_opengl_style = false;

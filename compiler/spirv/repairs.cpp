@@ -121,6 +121,15 @@ Spirv with_zeroed_variables(const Spirv& module) {
   return editor.module();
 }
 
+Spirv with_full_precision(const Spirv& module) {
+  SpirvEditor editor(module);
+  std::erase_if(editor.head, [](const SpirvInstruction& other) {
+    return (other.opcode == spv::OpDecorate && other.operands[1] == spv::DecorationRelaxedPrecision) ||
+           (other.opcode == spv::OpMemberDecorate && other.operands[2] == spv::DecorationRelaxedPrecision);
+  });
+  return editor.module();
+}
+
 Spirv with_negated_dfdy(const Spirv& module) {
   SpirvEditor editor(module);
   editor.rewrite([&editor](SpirvInstruction& instruction) {

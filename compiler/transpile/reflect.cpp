@@ -25,6 +25,13 @@ int Reflector::locations(const SPIRType& type) {
   return each * static_cast<int>(count(type).value_or(1));
 }
 
+std::vector<std::uint32_t> Reflector::work_group() const {
+  const auto size = [this](std::uint32_t axis) {
+    return get_execution_mode_argument(spv::ExecutionModeLocalSize, axis);
+  };
+  return {size(0), size(1), size(2)};
+}
+
 void Reflector::add_members(const SPIRType& type, const std::string& path, std::uint32_t start,
                             std::vector<Member>& members) {
   for (std::uint32_t i = 0; i < type.member_types.size(); ++i) {

@@ -20,6 +20,9 @@ class Reflector : public spirv_cross::CompilerGLSL {
   /// How many locations an input or output of this type takes.
   int locations(const spirv_cross::SPIRType& type);
 
+  /// A compute stage's size on each axis.
+  [[nodiscard]] std::vector<std::uint32_t> work_group() const;
+
  private:
   Resource resource(const spirv_cross::Resource& variable, const std::string& kind, char register_letter);
   void add_members(const spirv_cross::SPIRType& type, const std::string& path, std::uint32_t start,

@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "compiler/spirv/repairs.hpp"
-#include "compiler/spirv/text.hpp"
 #include "compiler/targets/source_file.hpp"
 #include "compiler/transpile/axes.hpp"
 #include "compiler/transpile/languages.hpp"
+#include "compiler/transpile/reflect.hpp"
 
 namespace raygraph {
 namespace {
@@ -81,6 +81,13 @@ void list_uniforms(Manifest& manifest, const std::vector<Resource>& resources) {
   }
 }
 
+Reflection link_units(std::vector<Unit>& units) {
+  Reflection reflection{.resources = bind_resources(units)};
+  link_varyings(units, reflection);
+  if (units.front().stage == Stage::compute) reflection.work_group = Reflector(units.front().module).work_group();
+  return reflection;
+}
+
 /// Writes linked units for each target.
 class Writer {
  public:
@@ -90,7 +97,7 @@ class Writer {
         result_(result),
         reflection_(link_units(units_)),
         from_(options.convention == Convention::detect ? convention_of(units_) : options.convention) {
-    for (Unit& unit : units_) unit.module = with_defined_maths(unit.module);
+    for (Unit& unit : units_) unit.module = with_defined_maths(with_full_precision(unit.module));
   }
 
   Bundle write(const std::string& name) {

@@ -44,9 +44,11 @@ void load_binary(Unit& unit, const ShaderSource& source);
 /// Makes valid SPIR-V, with HLSL's meaning, of what glslang makes of HLSL.
 void legalise_hlsl(Unit& unit);
 
-/// Gives every resource its binding and every input and output its location, alike in all units. The vertex stage is
-/// the first.
-Reflection link_units(std::vector<Unit>& units);
+/// Gives every resource its binding, alike in all units.
+std::vector<Resource> bind_resources(std::vector<Unit>& units);
+
+/// Gives every input and output its location, and lists them in `reflection`. The vertex stage is the first unit.
+void link_varyings(std::vector<Unit>& units, Reflection& reflection);
 
 /// The lowest binding of set 0, and slot for a uniform block, that none of the others has.
 void place_last(Resource& block, const std::vector<Resource>& others);

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "compiler/engines/engine.hpp"
 #include "compiler/spirv/back_end.hpp"
@@ -13,16 +12,6 @@ namespace raygraph {
 namespace {
 
 constexpr std::string_view own_prefix = "rg_";
-
-/// Calls `visit` with each word of a text, and with each character between words.
-void for_each_token(std::string_view text, const std::function<void(std::string_view)>& visit) {
-  while (!text.empty()) {
-    const auto* const end = std::find_if_not(text.begin(), text.end(), is_identifier_character);
-    const std::string_view token = text.substr(0, std::max<std::size_t>(end - text.begin(), 1));
-    visit(token);
-    text.remove_prefix(token.size());
-  }
-}
 
 /// Names the declarations of constants, which have no braces of their own.
 void name_constant(Declaration& declaration) {
@@ -62,18 +51,20 @@ std::string EngineGraph::code(Language language, const std::vector<std::string>&
     const Declaration& declaration = declarations[i];
     if (declaration.name.empty() || !needed.contains(declaration.name)) continue;
     if (!declaration.name.starts_with(own_prefix)) helpers.insert(declaration.name);
-    for_each_token(declaration.text, [&](std::string_view token) { needed.emplace(token); });
+    for (std::string_view rest = declaration.text; !rest.empty();) needed.emplace(take_word(rest));
   }
   std::erase_if(declarations,
                 [&](const Declaration& each) { return each.name.empty() || !needed.contains(each.name); });
 
   std::string text;
   if (needed.contains("SPIRV_CROSS_LOOP")) text = "#ifndef SPIRV_CROSS_LOOP\n#define SPIRV_CROSS_LOOP\n#endif\n\n";
-  for_each_token(join_declarations(declarations, core.comments), [&](std::string_view token) {
+  const std::string joined = join_declarations(declarations, core.comments);
+  for (std::string_view rest = joined; !rest.empty();) {
+    const std::string_view token = take_word(rest);
     const bool is_own = token.starts_with(own_prefix);
     if (is_own || helpers.contains(token)) text += prefix;
     text += token.substr(is_own ? own_prefix.size() : 0);
-  });
+  }
   return text;
 }
 

@@ -3,20 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
+#include "compiler/spirv/includes.hpp"
 #include "compiler/spirv/text.hpp"
 #include "raygraph/limits.hpp"
 
 namespace raygraph {
 namespace {
 
-constexpr std::size_t longest_quote = 160;
 constexpr std::size_t most_lines = 1'000'000;
 
 std::string with_plain_line_ends(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (!text.substr(i).starts_with("\r\n")) plain += text[i] == '\r' ? '\n' : text[i];
@@ -66,8 +63,6 @@ std::optional<std::string_view> directive(std::string_view line, std::string_vie
   return trimmed(line);
 }
 
-std::string normal(const std::filesystem::path& path) { return path.lexically_normal().generic_string(); }
-
 }  // namespace
 
 void Listing::add_line(std::string_view line, Place place) {
@@ -94,20 +89,20 @@ void Listing::add_define(const std::string& define) {
 
 // NOLINTNEXTLINE(misc-no-recursion): a file is never open twice.
 void Listing::add_file(const std::string& file, std::string_view text) {
-  const std::string plain = with_plain_line_ends(text);
+  const std::string plain = with_plain_line_ends(without_byte_order_mark(text));
   const std::string code = without_comments(plain);
   const std::vector<std::string_view> written = split_lines(plain);
   const std::vector<std::string_view> lines = split_lines(code);
-  open_files_.push_back(normal(file));
+  open_files_.push_back(normal_path(file));
   const auto is_once = [](std::string_view line) { return directive(line, "pragma") == "once"; };
   const bool is_guarded = std::ranges::any_of(lines, is_once);
   if (is_guarded) {
-    const std::size_t number = guards_.emplace(normal(file), guards_.size()).first->second;
+    const std::size_t number = guards_.emplace(normal_path(file), guards_.size()).first->second;
     add_line(fmt::format("#ifndef rg_once_{}", number), {file});
     add_line(fmt::format("#define rg_once_{}", number), {file});
   }
   for (std::size_t i = 0; i < std::min(lines.size(), written.size()); ++i) {
-    Place place{file, static_cast<int>(i + 1), std::string(trimmed(written[i]).substr(0, longest_quote))};
+    Place place{file, static_cast<int>(i + 1), quoted_line(written[i])};
     if (const auto argument = directive(lines[i], "include")) {
       add_include(*argument, std::move(place));
     } else if (directive(lines[i], "version")) {
@@ -132,10 +127,9 @@ void Listing::add_include(std::string_view argument, Place place) {
     add_failure(fmt::format("the includes come to over {} lines", most_lines), std::move(place));
     return;
   }
-  std::vector<std::filesystem::path> folders(toy_.include_folders.begin(), toy_.include_folders.end());
-  if (is_quoted) folders.insert(folders.begin(), std::filesystem::path(place.file).parent_path());
-  for (const std::filesystem::path& folder : folders) {
-    const std::string path = normal(folder / argument.substr(1, argument.size() - 2));
+  const auto includer = is_quoted ? std::optional(place.file) : std::nullopt;
+  for (const std::string& path :
+       include_paths(argument.substr(1, argument.size() - 2), includer, toy_.include_folders)) {
     if (std::ranges::count(open_files_, path) > 0) return;  // As its guard would have it.
     if (const auto text = reader_.read_file ? reader_.read_file(path) : std::nullopt) {
       if (text->size() > max_file_bytes)

@@ -89,11 +89,10 @@ SpirvResult hlsl_to_spirv(std::string_view file, std::string_view text, Stage st
 }
 
 void quote_source(Problems& problems, std::string_view text) {
-  constexpr std::size_t longest_quote = 160;
   const std::vector<std::string_view> lines = split_lines(text);
   for (Problem& problem : problems) {
     const auto index = static_cast<std::size_t>(problem.line) - 1;
-    problem.source_line = index < lines.size() ? trimmed(lines[index]).substr(0, longest_quote) : "";
+    problem.source_line = index < lines.size() ? quoted_line(lines[index]) : "";
   }
 }
 

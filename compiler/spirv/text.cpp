@@ -22,8 +22,25 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string quoted_line(std::string_view line) {
+  constexpr std::size_t longest_quote = 160;
+  return std::string(trimmed(line).substr(0, longest_quote));
+}
+
 bool is_identifier_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+std::string_view take_word(std::string_view& text) {
+  const std::size_t length = std::ranges::find_if_not(text, is_identifier_character) - text.begin();
+  const std::string_view word = text.substr(0, std::max<std::size_t>(length, 1));
+  text.remove_prefix(word.size());
+  return word;
 }
 
 std::string float_literal(float value) {

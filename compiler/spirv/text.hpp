@@ -12,7 +12,15 @@ std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
 
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// As much of a line as a problem quotes.
+std::string quoted_line(std::string_view line);
+
 bool is_identifier_character(char c);
+
+/// Removes and gives the word that starts the text, or else its first character.
+std::string_view take_word(std::string_view& text);
 
 /// The shortest literal that reads back as this finite float.
 std::string float_literal(float value);

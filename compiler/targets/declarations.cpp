@@ -1,6 +1,5 @@
 #include "compiler/targets/declarations.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "compiler/spirv/text.hpp"
@@ -28,9 +27,7 @@ std::string rename_temporaries(std::string_view function, const std::string& pre
   std::string result;
   result.reserve(function.size());
   while (!function.empty()) {
-    const auto* const word_end = std::find_if_not(function.begin(), function.end(), is_identifier_character);
-    const std::string_view word = function.substr(0, std::max<std::size_t>(word_end - function.begin(), 1));
-    function.remove_prefix(word.size());
+    const std::string_view word = take_word(function);
     if (!is_temporary(word)) {
       result += word;
       continue;

@@ -8,9 +8,10 @@
 #include <algorithm>
 #include <charconv>
 #include <deque>
-#include <filesystem>
+#include <utility>
 
 #include "compiler/spirv/front_end.hpp"
+#include "compiler/spirv/includes.hpp"
 #include "compiler/spirv/repairs.hpp"
 #include "compiler/spirv/text.hpp"
 #include "compiler/transpile/dialect.hpp"
@@ -19,8 +20,6 @@
 
 namespace raygraph {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::size_t deepest_include = 64;
 
@@ -112,15 +111,22 @@ class Parser : public glslang::TShader::Includer {
     if (dialect_.mentions("gl_VertexIndex") || dialect_.mentions("push_constant")) unit.is_opengl_style = false;
   }
 
-  IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
-    return include(fs::path(includer).parent_path() / name, depth);
+  /// glslang would drop a failure from here and ask `includeSystem`, so that does the whole search.
+  IncludeResult* includeLocal(const char* /*name*/, const char* includer, std::size_t /*depth*/) override {
+    includer_ = includer;
+    return nullptr;
   }
 
   IncludeResult* includeSystem(const char* name, const char* /*includer*/, std::size_t depth) override {
-    for (const std::string& folder : options_.include_folders) {
-      if (IncludeResult* found = include(fs::path(folder) / name, depth)) return found;
+    const std::optional<std::string> includer = std::exchange(includer_, std::nullopt);
+    // glslang carries on after an error, and a cycle with two includes in it would double at every level.
+    if (has_cycle_) return nothing(name);
+    has_cycle_ = depth > deepest_include;
+    if (has_cycle_) return failure("includes nest without end");
+    for (const std::string& file : include_paths(name, includer, options_.include_folders)) {
+      if (IncludeResult* found = include(file)) return found;
     }
-    return failure(depth > deepest_include ? "includes nest without end" : "cannot find the file");
+    return failure("cannot find the file");
   }
 
   void releaseInclude(IncludeResult* /*result*/) override {}
@@ -132,13 +138,13 @@ class Parser : public glslang::TShader::Includer {
   [[nodiscard]] std::string entry() const { return source_.entry.empty() ? "main" : source_.entry; }
 
   const std::string& prepared(const std::string& file, std::string_view text) {
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     originals_[file] = text;
     std::string& kept = texts_.emplace_back(unit.language == SourceLanguage::glsl ? dialect_.modernised(text)
                                                                                   : std::string(text) + '\n');
     // glslang ignores this pragma.
     for (const std::string_view line : split_lines(text)) {
-      if (trimmed(line).starts_with("#pragma once")) included_once_.insert(file);
+      if (trimmed(line).starts_with("#pragma once")) included_once_.insert(normal_path(file));
     }
     return kept;
   }
@@ -147,13 +153,13 @@ class Parser : public glslang::TShader::Includer {
     return &includes_.emplace_back("", message.data(), message.size(), nullptr);
   }
 
-  IncludeResult* include(const fs::path& path, std::size_t depth) {
-    if (!options_.read_file || depth > deepest_include) return nullptr;
-    const std::string file = path.lexically_normal().generic_string();
-    if (included_once_.contains(file)) return &includes_.emplace_back(file, "\n", 1, nullptr);
-    const std::optional<std::string> bytes = options_.read_file(file);
+  IncludeResult* nothing(const std::string& file) { return &includes_.emplace_back(file, "\n", 1, nullptr); }
+
+  IncludeResult* include(const std::string& file) {
+    if (included_once_.contains(file)) return nothing(file);
+    const std::optional<std::string> bytes = options_.read_file ? options_.read_file(file) : std::nullopt;
     if (!bytes) return nullptr;
-    if (bytes->size() > max_file_bytes) return failure(file_too_large);
+    if (bytes->size() > max_file_bytes) return failure(texts_.emplace_back(fmt::format("the file {}", file_too_large)));
     if (std::ranges::count(result_.files_read, file) == 0) result_.files_read.push_back(file);
     const std::string& text = prepared(file, *bytes);
     return &includes_.emplace_back(file, text.data(), text.size(), nullptr);
@@ -211,6 +217,8 @@ class Parser : public glslang::TShader::Includer {
   std::array<const char*, 2> strings_{};
   std::array<const char*, 2> names_{};
   std::map<std::string, std::string> originals_;
+  std::optional<std::string> includer_;  ///< Of the include that is being sought, if it is in quotes.
+  bool has_cycle_ = false;
   std::set<std::string> included_once_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> includes_;

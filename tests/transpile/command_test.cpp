@@ -1,3 +1,4 @@
+#include "raygraph/limits.hpp"
 #include "tests/cli/program.hpp"
 
 namespace raygraph::testing {
@@ -72,6 +73,22 @@ TEST_F(Transpile, FindsIncludesAndPointsIntoThem) {
   EXPECT_THAT(err, AllOf(HasSubstr("lib/two.glsl:3:"), HasSubstr("GAIN")));
   ASSERT_EQ(run("transpile -I lib -DGAIN=0.75 a.frag --entry shade" + all), 0) << err;
   EXPECT_THAT(read("out/a.metal"), HasSubstr("0.75"));
+}
+
+TEST_F(Transpile, StopsAtACycleOfIncludes) {
+  write("a.frag", "#include \"b.glsl\"\n" + plain);
+  write("b.glsl", "#include \"b.glsl\"\n#include \"b.glsl\"\n");
+  EXPECT_EQ(run("transpile a.frag" + all), 1);
+  EXPECT_THAT(err, AllOf(HasSubstr("b.glsl:1:"), HasSubstr("includes nest without end")));
+}
+
+TEST_F(Transpile, SaysThatAnIncludeIsTooLarge) {
+  write("a.frag", "#include \"b.glsl\"\n" + plain);
+  write("b.glsl", "");
+  std::filesystem::resize_file(folder / "b.glsl", max_file_bytes + 1);
+  write("lib/b.glsl", "");
+  EXPECT_EQ(run("transpile a.frag -I lib" + all), 1);
+  EXPECT_THAT(err, AllOf(HasSubstr("a.frag:1:"), HasSubstr("is over 64 MB")));
 }
 
 TEST_F(Transpile, PointsAtTheLineInHlsl) {

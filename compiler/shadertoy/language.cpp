@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <regex>
 #include <utility>
 #include <vector>
 
-#include "compiler/spirv/instructions.hpp"
+#include "compiler/spirv/editor.hpp"
 #include "compiler/spirv/text.hpp"
 
 namespace raygraph {
@@ -170,25 +169,19 @@ Translation from_shadertoy_language(std::string_view code) {
 }
 
 Spirv with_safe_names(const Spirv& module) {
-  Spirv renamed(module.begin(), module.begin() + spirv_header_words);
-  std::uint32_t block = 0;
-  for_each_instruction(module, [&](spv::Op op, std::span<const std::uint32_t> words) {
-    const std::size_t start = renamed.size();
-    renamed.insert(renamed.end(), words.begin(), words.end());
-    if (op != spv::OpName && op != spv::OpMemberName) return;
-    const std::size_t head = op == spv::OpName ? 2 : 3;
-    std::string name = reinterpret_cast<const char*>(&words[head]);
-    if (name == "rg_Uniforms") block = words[1];
+  SpirvEditor editor(module);
+  SpirvId block = 0;
+  for (auto& [opcode, operands] : editor.head) {
+    if (opcode != spv::OpName && opcode != spv::OpMemberName) continue;
+    const std::size_t first = opcode == spv::OpName ? 1 : 2;
+    std::string name = operand_string(operands, first);
+    if (name == "rg_Uniforms") block = operands[0];
     name.resize(std::min(name.find('('), name.size()));  // A function's signature follows.
-    if (is_ours(name) || words[1] == block) return;
-    name += name.ends_with('_') ? "v_" : "_";
-    const std::size_t length = head + name.size() / sizeof(std::uint32_t) + 1;
-    renamed.resize(start + head);
-    renamed.resize(start + length);
-    std::memcpy(&renamed[start + head], name.data(), name.size());
-    renamed[start] = static_cast<std::uint32_t>(length << spv::WordCountShift) | op;
-  });
-  return renamed;
+    if (is_ours(name) || operands[0] == block) continue;
+    operands.resize(first);
+    std::ranges::copy(string_operands(name + (name.ends_with('_') ? "v_" : "_")), std::back_inserter(operands));
+  }
+  return editor.module();
 }
 
 }  // namespace raygraph

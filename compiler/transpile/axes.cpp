@@ -110,6 +110,12 @@ bool reads_pixel_position(const Spirv& module) {
   });
 }
 
+Spirv with_size_member(const Spirv& module, const Resource& block, SpirvId variable) {
+  SpirvEditor editor(module);
+  add_member(editor, block, variable, false);
+  return editor.module();
+}
+
 Spirv with_rows_reversed(const Spirv& module, const Resource& block, SpirvId& variable) {
   constexpr std::uint32_t version_that_lists_globals = 0x10400;
   SpirvEditor editor(module);

@@ -81,6 +81,14 @@ void list_uniforms(Manifest& manifest, const std::vector<Resource>& resources) {
   }
 }
 
+/// 0 if the stage does not have that resource.
+SpirvId variable_of(const Unit& unit, std::size_t resource) {
+  for (const auto& [variable, index] : unit.resources) {
+    if (index == resource) return variable;
+  }
+  return 0;
+}
+
 Reflection link_units(std::vector<Unit>& units) {
   Reflection reflection{.resources = bind_resources(units)};
   link_varyings(units, reflection);
@@ -115,6 +123,7 @@ class Writer {
   void add(const Target& target) {
     std::vector<Unit> units = units_;
     for (Unit& unit : units) orient(unit, target);
+    if (&target == &essl_target && units.size() == 2 && must_reverse_rows(units[1], target)) share_resolution(units[0]);
     if (&target == &hlsl_target && units.size() == 2)
       units[1].module = with_all_varyings(units[1].module, units[0].module);
     std::vector<int> versions{options_.glsl_version};
@@ -178,12 +187,16 @@ class Writer {
     // Desktop GLSL can ask for the other origin.
     if (&target == &glsl_target || !must_reverse_rows(unit, target)) return;
     const std::size_t block = resolution_block();
-    SpirvId variable = 0;
-    for (const auto& [id, index] : unit.resources) {
-      if (index == block) variable = id;
-    }
+    SpirvId variable = variable_of(unit, block);
     unit.module = with_rows_reversed(unit.module, reflection_.resources[block], variable);
     unit.resources[variable] = block;
+  }
+
+  /// OpenGL links two stages only if they declare a block alike.
+  void share_resolution(Unit& vertex) {
+    const std::size_t block = resolution_block();
+    if (const SpirvId variable = variable_of(vertex, block))
+      vertex.module = with_size_member(vertex.module, reflection_.resources[block], variable);
   }
 
   /// The index of the block of loose uniforms, once it ends with the target's size.

@@ -74,6 +74,17 @@ TEST_P(SamePicture, KeepsOpenGlsAxes) {
   EXPECT_THAT(webgl("gl_FragCoord.z * 100.0, gl_FragCoord.xy * 2.0"), ElementsAre(25, 1, 7));
 }
 
+TEST_P(SamePicture, KeepsAnOriginAtTheTopWithUniformsInBothStages) {
+  const std::string fragment = R"(#version 330
+layout(origin_upper_left) in vec4 gl_FragCoord;
+uniform float two;
+out vec4 colour;
+void main() { colour = vec4(gl_FragCoord.xy * two, gl_FragCoord.z * 100.0, 255.0) / 255.0; })";
+  EXPECT_THAT(
+      corner({{"a.vert", opengl_vertex}, {"a.frag", fragment}}, {.parameters = {{"two", {2}}, {"depth", {-0.5F}}}}),
+      ElementsAre(1, 1, 25));
+}
+
 TEST_P(SamePicture, KeepsGlslsMaths) {
   EXPECT_THAT(webgl("mod(-one, 3.0), round(2.5 * one), 64.0 * smoothstep(one, 0.0, 0.25)"), ElementsAre(2, 2, 54));
   EXPECT_THAT(webgl("mat2(one, 2.0, 3.0, 4.0) * vec2(10.0, one), unset + 5.0"), ElementsAre(13, 24, 5));

@@ -54,8 +54,7 @@ std::string with_entry_point(const Core& core, const std::vector<EngineTexture>&
   std::string glsl = glsl_preamble(Stage::fragment) + core.glsl;
   std::string scene = "inputs";
   for (std::size_t i = 0; i < textures.size(); ++i) {
-    const bool is_3d = textures[i].image != nullptr && textures[i].image->is_3d;
-    glsl += fmt::format("layout(binding = {0}) uniform sampler{1}D rg_unused{0};\n", i, is_3d ? 3 : 2);
+    glsl += fmt::format("layout(binding = {0}) uniform sampler{1}D rg_unused{0};\n", i, textures[i].is_3d() ? 3 : 2);
     scene += fmt::format(", rg_unused{}", i);
   }
   glsl +=
@@ -91,14 +90,6 @@ void add_files(const std::string& target, EngineFiles written, const Core& core,
 
 std::vector<const Engine*> all_engines() {
   return {&godot_engine, &unity_urp_engine, &unity_builtin_engine, &unreal_engine, &three_engine};
-}
-
-// FNV-1a, and a last mix that spreads it to the top bits.
-std::uint64_t stable_hash(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325U;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
-  hash = (hash ^ hash >> 32U) * 0xd6e8feb86659fd93U;
-  return hash ^ hash >> 32U;
 }
 
 CompileResult compile_engines(std::string_view file, const std::string& name, const Core& core,

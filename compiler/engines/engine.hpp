@@ -30,6 +30,8 @@ struct EngineTexture {
   const Core::Image* image = nullptr;  ///< Null for the scene's data.
   std::string_view bytes;              ///< Little-endian RGBA32F texels from row 0, or the image's file.
   std::string ending;                  ///< `bin`, `png` or `jpg`.
+
+  [[nodiscard]] bool is_3d() const { return image != nullptr && image->is_3d; }
 };
 
 /// Hook bodies by function name: statements in the target's language, which see the hook's parameters. A hook that is
@@ -44,6 +46,9 @@ struct EngineGraph {
   Lighting lighting = Lighting::engine;
   std::vector<Knob> knobs;
   std::vector<EngineTexture> textures;
+
+  /// The core's passes and cages, less the caustics where water draws them.
+  [[nodiscard]] std::map<Core::Pass, std::optional<Bounds>> drawn_passes() const;
 
   /// These exports of emit/boundary.hpp and all that they need, with no version line, uniform or entry point. Every
   /// global name starts with `prefix`, which replaces `rg_` in the hooks too. In HLSL and MSL a sampler follows each
@@ -76,6 +81,15 @@ std::vector<const Engine*> all_engines();
 
 /// `--library`: the core as an include, in the graph's own axes. A solid's cage may be missing.
 EngineFiles write_library(const EngineGraph& graph, Language language);
+
+/// `solid`, `media`, `caustics` or `water`.
+std::string pass_name(Core::Pass pass);
+
+/// What a pass's shader calls of emit/boundary.hpp.
+std::vector<std::string> pass_exports(Core::Pass pass);
+
+/// A channel of a colour, as engines keep it.
+float to_srgb(float linear);
 
 /// The same on every machine and in every version, for GUIDs and the like.
 std::uint64_t stable_hash(std::string_view text);

@@ -54,7 +54,7 @@ EngineFiles write(const EngineGraph& graph) {
     result.files[file] = std::move(text);
     result.kept.insert(file);
   };
-  for (const auto& [pass, cage] : drawn_passes(graph)) {
+  for (const auto& [pass, cage] : graph.drawn_passes()) {
     const std::string shader = file_stem(graph, pass) + ".gdshader";
     const std::string material = file_stem(graph, pass) + ".tres";
     result.shaders.push_back(shader);
@@ -75,18 +75,8 @@ EngineFiles write(const EngineGraph& graph) {
 
 }  // namespace
 
-std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const EngineGraph& graph) {
-  auto passes = graph.core.passes;
-  if (passes.contains(Core::Pass::water)) passes.erase(Core::Pass::caustics);
-  return passes;
-}
-
 std::string file_stem(const EngineGraph& graph, Core::Pass pass) {
-  static const std::map<Core::Pass, std::string> infixes = {{Core::Pass::solid, ""},
-                                                            {Core::Pass::media, ".media"},
-                                                            {Core::Pass::caustics, ".caustics"},
-                                                            {Core::Pass::water, ".water"}};
-  return graph.name + infixes.at(pass);
+  return pass == Core::Pass::solid ? graph.name : graph.name + '.' + pass_name(pass);
 }
 
 }  // namespace godot

@@ -30,11 +30,6 @@ std::string slider_range(const Parameter& parameter);
 /// A string literal of GDScript and of resource files.
 std::string string_literal(std::string_view text);
 
-inline bool is_3d(const EngineTexture& texture) { return texture.image != nullptr && texture.image->is_3d; }
-
-/// The core's passes and cages, less the caustics where water draws them.
-std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const EngineGraph& graph);
-
 /// The start of the names of a pass's files.
 std::string file_stem(const EngineGraph& graph, Core::Pass pass);
 

@@ -10,10 +10,6 @@
 namespace raygraph::godot {
 namespace {
 
-float to_srgb(float linear) {
-  return linear <= 0.0031308F ? 12.92F * linear : static_cast<float>(1.055 * std::pow(linear, 1 / 2.4) - 0.055);
-}
-
 std::string literal(Form form, float value) {
   if (form == Form::boolean) return value != 0 ? "true" : "false";
   if (form == Form::integer) return std::to_string(std::lround(std::clamp(value, -2e9F, 2e9F)));

@@ -335,14 +335,14 @@ std::string node_script(const EngineGraph& graph) {
   std::string passes;
   std::string parameters;
   std::string textures;
-  for (const auto& [pass, cage] : drawn_passes(graph)) passes += pass_entry(file_stem(graph, pass), cage);
+  for (const auto& [pass, cage] : graph.drawn_passes()) passes += pass_entry(file_stem(graph, pass), cage);
   for (const Knob& knob : graph.knobs) parameters += parameter_entry(knob.parameter, knob.uniform);
   for (const EngineTexture& texture : graph.textures) {
-    textures +=
-        fmt::format(R"(    {{"uniform": "{}", "ending": "{}", "width": {}, "height": {}, "tiles": [{}], "bytes": "{}"}},
+    textures += fmt::format(
+        R"(    {{"uniform": "{}", "ending": "{}", "width": {}, "height": {}, "tiles": [{}], "bytes": "{}"}},
 )",
-                    texture.uniform, texture.ending, texture.width, texture.height,
-                    fmt::join(is_3d(texture) ? texture.image->tiles : std::vector<int>{}, ", "), base64(texture.bytes));
+        texture.uniform, texture.ending, texture.width, texture.height,
+        fmt::join(texture.is_3d() ? texture.image->tiles : std::vector<int>{}, ", "), base64(texture.bytes));
     for (const Parameter& parameter : graph.core.parameters) {
       const bool is_its_default =
           texture.image != nullptr && parameter.components == 0 && parameter.name == texture.image->parameter;

@@ -315,7 +315,7 @@ void bind_inputs(const EngineGraph& graph, Fill& with) {
     const bool is_image = texture.image != nullptr;
     const std::string own_group = is_image && !texture.image->parameter.empty() ? "textures" : "internal";
     uniforms +=
-        fmt::format("group_uniforms {};\nuniform highp sampler{}D {} : {};\n", own_group, is_3d(texture) ? 3 : 2,
+        fmt::format("group_uniforms {};\nuniform highp sampler{}D {} : {};\n", own_group, texture.is_3d() ? 3 : 2,
                     texture.uniform, is_image ? "filter_linear, repeat_enable" : "filter_nearest, repeat_disable");
     arguments += ", " + texture.uniform;
   }
@@ -325,11 +325,6 @@ void bind_inputs(const EngineGraph& graph, Fill& with) {
 }  // namespace
 
 std::string pass_shader(const EngineGraph& graph, Core::Pass pass) {
-  static const std::map<Core::Pass, std::vector<std::string>> exports = {
-      {Core::Pass::solid, {"rg_solid", "rg_buffer_depth"}},
-      {Core::Pass::media, {"rg_media_pixel", "rg_screen_point"}},
-      {Core::Pass::caustics, {"rg_caustics_pixel", "rg_screen_point"}},
-      {Core::Pass::water, {"rg_water_pixel", "rg_screen_point"}}};
   const bool is_solid = pass == Core::Pass::solid;
   const bool has_engine_lights = graph.lighting == Lighting::engine;
   const bool is_lit = is_solid && has_engine_lights;
@@ -348,7 +343,7 @@ std::string pass_shader(const EngineGraph& graph, Core::Pass pass) {
                {"color_functions", std::string(color_functions)}};
   with["shadow_lookup"] = fill(shadow_lookup, with);
   with["screen_lookup"] = fill(screen_lookup, with);
-  with["core"] = graph.code(Language::essl, exports.at(pass), is_solid ? Hooks{} : effect_hooks(graph.lighting));
+  with["core"] = graph.code(Language::essl, pass_exports(pass), is_solid ? Hooks{} : effect_hooks(graph.lighting));
   bind_inputs(graph, with);
   return fill(heading, with) + fill(is_solid ? solid_stages : effect_stages, with) +
          std::string(is_lit ? light_stage : "");

@@ -107,7 +107,7 @@ std::string cage_line(const Core& core, Core::Pass pass, std::string_view name) 
 
 std::string texture_row(const EngineGraph& graph, const EngineTexture& texture) {
   const Core::Image* image = texture.image;
-  const std::vector<int> tiles = image != nullptr && image->is_3d ? image->tiles : std::vector{0, 0};
+  const std::vector<int> tiles = texture.is_3d() ? image->tiles : std::vector{0, 0};
   return fmt::format("    {{{}, {}, {}, {}, {}, {}, {}}},\n", string_literal(texture.uniform),
                      string_literal(texture_file(graph, texture)), texture.width, texture.height, image == nullptr,
                      image != nullptr && image->is_filtered, fmt::join(tiles, ", "));

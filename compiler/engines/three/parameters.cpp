@@ -127,7 +127,7 @@ std::string declarations(const EngineGraph& graph) {
     options += fmt::format("    {}?: {};\n", name, accepted);
   }
   std::vector<std::string> passes;
-  for (const auto& [pass, box] : drawn_passes(graph.core)) passes.push_back(js_string(pass_name(pass)));
+  for (const auto& [pass, box] : graph.drawn_passes()) passes.push_back(js_string(pass_name(pass)));
   const auto has = [&](Core::Pass pass) { return graph.core.passes.contains(pass); };
   const bool is_wet = has(Core::Pass::water) || has(Core::Pass::caustics);
   const bool is_unlit = has(Core::Pass::solid) && graph.lighting != Lighting::engine;

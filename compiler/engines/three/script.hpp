@@ -8,12 +8,6 @@
 
 namespace raygraph::three {
 
-/// Water's pass draws the caustics too.
-std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const Core& core);
-
-/// As the runtime and its users know it.
-std::string_view pass_name(Core::Pass pass);
-
 /// A string literal that holds any text.
 std::string js_string(std::string_view text);
 

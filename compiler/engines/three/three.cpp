@@ -1,9 +1,7 @@
 // The `three` target: one ES module, which holds the code in runtime/, each pass's core and the textures.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-#include <functional>
 
 #include "compiler/emit/template.hpp"
 #include "compiler/engines/three/script.hpp"
@@ -100,8 +98,7 @@ Fill bindings(const EngineGraph& graph) {
     inputs += fmt::format(", rgt_parameter{}", i);
   }
   for (std::size_t i = 0; i < graph.textures.size(); ++i) {
-    const Core::Image* image = graph.textures[i].image;
-    uniforms += fmt::format("uniform highp sampler{}D rgt_sampler{};\n", image != nullptr && image->is_3d ? 3 : 2, i);
+    uniforms += fmt::format("uniform highp sampler{}D rgt_sampler{};\n", graph.textures[i].is_3d() ? 3 : 2, i);
     samplers += fmt::format(", rgt_sampler{}", i);
   }
   return {{"uniforms", uniforms}, {"inputs", inputs}, {"samplers", samplers}};
@@ -109,9 +106,9 @@ Fill bindings(const EngineGraph& graph) {
 
 std::string pass_item(const EngineGraph& graph, Core::Pass pass, const std::optional<Bounds>& box) {
   const bool is_effect = pass != Core::Pass::solid;
-  std::vector<std::string> exports{"rg_buffer_depth",
-                                   fmt::format("rg_{}{}", pass_name(pass), is_effect ? "_pixel" : "")};
-  if (is_effect) exports.emplace_back("rg_screen_point");
+  std::vector<std::string> exports = pass_exports(pass);
+  // An effect on a surface writes depth too.
+  if (is_effect) exports.emplace_back("rg_buffer_depth");
   Fill with = bindings(graph);
   with.insert({{"core", graph.code(Language::essl, exports, is_effect ? effect_hooks(graph.lighting) : Hooks{})},
                {"effect", flag(is_effect)},
@@ -124,7 +121,7 @@ std::string pass_item(const EngineGraph& graph, Core::Pass pass, const std::opti
 
 EngineFiles write(const EngineGraph& graph) {
   std::string passes;
-  for (const auto& [pass, box] : drawn_passes(graph.core)) passes += pass_item(graph, pass, box);
+  for (const auto& [pass, box] : graph.drawn_passes()) passes += pass_item(graph, pass, box);
   EngineFiles written;
   written.shaders = {graph.name + ".js"};
   written.files[graph.name + ".js"] =
@@ -139,18 +136,6 @@ EngineFiles write(const EngineGraph& graph) {
 }
 
 }  // namespace
-
-std::map<Core::Pass, std::optional<Bounds>> drawn_passes(const Core& core) {
-  using enum Core::Pass;
-  auto passes = core.passes;
-  if (passes.contains(water)) passes.erase(caustics);
-  return passes;
-}
-
-std::string_view pass_name(Core::Pass pass) {
-  constexpr std::array names{"solid", "media", "caustics", "water"};
-  return names.at(static_cast<std::size_t>(pass));
-}
 
 }  // namespace three
 

@@ -26,7 +26,7 @@ constexpr Kind prefab_kind{100100000, 3};
 constexpr Kind material_kind{2100000, 2};
 constexpr Kind mesh_kind{4300000, 2};
 
-Kind texture_kind(const EngineTexture& texture) { return {is_3d(texture) ? 11700000 : 2800000, 2}; }
+Kind texture_kind(const EngineTexture& texture) { return {texture.is_3d() ? 11700000 : 2800000, 2}; }
 
 constexpr std::string_view material_text = R"(--- !u!21 &2100000
 Material:
@@ -234,13 +234,13 @@ Fill cage_fields(const Bounds& box) {
 Fill texture_fields(const EngineTexture& texture) {
   std::string texels;
   bool is_float = true;
-  const std::vector<int> tiles = is_3d(texture) ? texture.image->tiles : std::vector{1, 1};
+  const std::vector<int> tiles = texture.is_3d() ? texture.image->tiles : std::vector{1, 1};
   if (texture.image == nullptr) {
     for (const char byte : texture.bytes) append_hex(texels, static_cast<unsigned char>(byte), 1);
   } else {
     std::optional<DecodedImage> image = decode_image(texture.bytes);
     if (!image) throw std::runtime_error("the pixels of the image " + texture.uniform + " are damaged");
-    if (is_3d(texture)) image = stack_tiles(*image, tiles.at(0), tiles.at(1));
+    if (texture.is_3d()) image = stack_tiles(*image, tiles.at(0), tiles.at(1));
     is_float =
         std::ranges::any_of(image->rgba, [](float v) { return std::abs(255 * v - std::round(255 * v)) > 1e-3F; });
     for (const float v : image->rgba) {
@@ -250,7 +250,7 @@ Fill texture_fields(const EngineTexture& texture) {
   }
   return {{"width", std::to_string(texture.width / tiles.at(0))},
           {"height", std::to_string(texture.height / tiles.at(1))},
-          {"depth", is_3d(texture) ? std::to_string(tiles.at(0) * tiles.at(1)) : ""},
+          {"depth", texture.is_3d() ? std::to_string(tiles.at(0) * tiles.at(1)) : ""},
           {"graphics_format", is_float ? "52" : "8"},
           {"size", std::to_string(texels.size() / 2)},
           {"format", is_float ? "20" : "4"},  // RGBAFloat, RGBA32
@@ -265,11 +265,11 @@ std::string cage_file(const Job& job, Core::Pass pass) { return job.file(pass_pa
 std::string base_prefab(const Job& job, const std::string& file, const std::string& script) {
   std::string children;
   std::string objects;
-  for (const Core::Pass pass : job.passes()) {
-    const std::string_view part = pass_part(pass);
+  for (const auto& [pass, cage] : job.graph.drawn_passes()) {
+    const std::string part = pass_part(pass);
     const Fill with{{"id", std::to_string(200 + static_cast<int>(pass))},
                     {"root", flag(false)},
-                    {"name", part.empty() ? "solid" : std::string(part)},
+                    {"name", part.empty() ? "solid" : part},
                     {"is_solid", part.empty() ? "1" : "0"},
                     {"mesh", reference(cage_file(job, pass), mesh_kind)},
                     {"material", reference(job.file(part, "mat"), material_kind)}};

@@ -230,7 +230,7 @@ std::string component_source(const Job& job) {
   for (const Knob& knob : graph.knobs) knobs += entry(knob.parameter.name, knob.uniform, knob.parameter.components);
   for (const EngineTexture& texture : graph.textures) {
     if (texture.image != nullptr && !texture.image->parameter.empty())
-      images += entry(texture.image->parameter, texture.uniform, is_3d(texture) ? -1 : 0);
+      images += entry(texture.image->parameter, texture.uniform, texture.is_3d() ? -1 : 0);
   }
   const bool has_effects = graph.core.passes.size() > graph.core.passes.count(Core::Pass::solid);
   const bool captures = has_effects && !job.pipeline.is_universal && graph.lighting == Lighting::engine;

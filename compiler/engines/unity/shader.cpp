@@ -258,10 +258,7 @@ std::string number(float value) {
 }
 
 /// The inverse of how Unity makes a colour property linear, which is a plain power above 1.
-float encoded(float linear) {
-  if (linear > 1) return std::pow(linear, 1 / 2.2F);
-  return linear <= 0.0031308F ? 12.92F * linear : static_cast<float>(1.055 * std::pow(linear, 1 / 2.4) - 0.055);
-}
+float encoded(float linear) { return linear > 1 ? std::pow(linear, 1 / 2.2F) : to_srgb(linear); }
 
 bool is_color(const Parameter& parameter) { return parameter.kind == "color" && parameter.components >= 3; }
 
@@ -300,7 +297,7 @@ Fill declarations(const EngineGraph& graph) {
   }
   for (const EngineTexture& texture : graph.textures) {
     const std::string name = property_name(texture.uniform);
-    const std::string_view shape = is_3d(texture) ? "3D" : "2D";
+    const std::string_view shape = texture.is_3d() ? "3D" : "2D";
     // The shader's .meta binds these, so a material that is kept cannot hold a stale one.
     text["properties"] +=
         fmt::format("    [HideInInspector] [NonModifiableTextureData] [NoScaleOffset] {0} (\"{0}\", {1}) = \"\" {{}}\n",
@@ -342,14 +339,10 @@ std::string view_function(std::string_view prefix, std::string_view name) {
 
 std::string shader_file(const Job& job, Core::Pass pass) {
   const bool is_solid = pass == Core::Pass::solid;
-  const std::string part(pass_part(pass));
-  const std::vector<std::string> exports = is_solid
-                                               ? std::vector<std::string>{"rg_solid", "rg_buffer_depth"}
-                                               : std::vector<std::string>{"rg_" + part + "_pixel", "rg_screen_point"};
   Fill with = declarations(job.graph);
   with.insert({
       {"title", fmt::format("{}/{}{}", job.pipeline.class_suffix, string_content(job.graph.name),
-                            is_solid ? "" : " (" + part + ")")},
+                            is_solid ? "" : " (" + pass_name(pass) + ")")},
       {"urp", flag(job.pipeline.is_universal)},
       {"language", job.pipeline.is_universal ? "HLSL" : "CG"},
       {"solid", flag(is_solid)},
@@ -365,7 +358,8 @@ std::string shader_file(const Job& job, Core::Pass pass) {
       {"queue", queue(pass)},
       {"screen_reach", float_literal(screen_cage_reach)},
       {"assignments", without_block_words(input_assignments(job.graph, true))},
-      {"core", without_block_words(job.graph.code(Language::hlsl, exports, is_solid ? Hooks{} : job.pipeline.hooks()))},
+      {"core", without_block_words(
+                   job.graph.code(Language::hlsl, pass_exports(pass), is_solid ? Hooks{} : job.pipeline.hooks()))},
   });
   with["program"] = with["language"] + std::string(program_start);
   with["includes"] = fill(job.pipeline.includes, with);

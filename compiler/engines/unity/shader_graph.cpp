@@ -72,7 +72,7 @@ std::string shader_graph_include(const Job& job) {
   }
   with["context"] += ")";
   for (const EngineTexture& texture : graph.textures) {
-    with["textures"] += fmt::format(", UnityTexture{}D {}", is_3d(texture) ? 3 : 2, property_name(texture.uniform));
+    with["textures"] += fmt::format(", UnityTexture{}D {}", texture.is_3d() ? 3 : 2, property_name(texture.uniform));
     with["context"] += fmt::format(", {0}.tex, {0}.samplerstate", property_name(texture.uniform));
   }
   return fill(include_text, with);

@@ -10,7 +10,7 @@ namespace {
 EngineFiles write(const Job& job) {
   const Core& core = job.graph.core;
   EngineFiles files;
-  for (const Core::Pass pass : job.passes()) add_pass_assets(files, job, pass);
+  for (const auto& [pass, cage] : job.graph.drawn_passes()) add_pass_assets(files, job, pass);
   add_shared_assets(files, job);
   if (core.passes.contains(Core::Pass::solid) && core.is_animated) {
     files.notes.emplace_back("motion vectors of any animation within the shape");
@@ -24,19 +24,7 @@ std::string Job::file(std::string_view part, std::string_view ending) const {
   return fmt::format("{}{}{}.{}.{}", graph.name, part.empty() ? "" : ".", part, pipeline.name, ending);
 }
 
-std::vector<Core::Pass> Job::passes() const {
-  std::vector<Core::Pass> drawn;
-  for (const auto& [pass, cage] : graph.core.passes) {
-    if (pass != Core::Pass::caustics || !graph.core.passes.contains(Core::Pass::water)) drawn.push_back(pass);
-  }
-  return drawn;
-}
-
-std::string_view pass_part(Core::Pass pass) {
-  if (pass == Core::Pass::media) return "media";
-  if (pass == Core::Pass::caustics) return "caustics";
-  return pass == Core::Pass::water ? "water" : "";
-}
+std::string pass_part(Core::Pass pass) { return pass == Core::Pass::solid ? "" : pass_name(pass); }
 
 }  // namespace unity
 

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "compiler/emit/template.hpp"
 #include "compiler/engines/engine.hpp"
@@ -31,8 +30,6 @@ struct Job {
 
   /// `NAME[.part].PIPELINE.ending`.
   [[nodiscard]] std::string file(std::string_view part, std::string_view ending) const;
-  /// Those that get a shader.
-  [[nodiscard]] std::vector<Core::Pass> passes() const;
   [[nodiscard]] std::string class_name() const { return graph.identifier + std::string(pipeline.class_suffix); }
 };
 
@@ -44,9 +41,7 @@ inline constexpr int max_lights = 8;
 inline constexpr int max_shadow_tiles = 16;
 
 /// A pass's part of its files' names: nothing for the solid.
-std::string_view pass_part(Core::Pass pass);
-
-inline bool is_3d(const EngineTexture& texture) { return texture.image != nullptr && texture.image->is_3d; }
+std::string pass_part(Core::Pass pass);
 
 /// A uniform's name as a shader property.
 std::string property_name(std::string_view uniform);

@@ -89,8 +89,7 @@ std::string pass_word(NodeKind kind) { return pass_name(kind.pass) + (kind.is_fu
 
 std::vector<std::string> exports(NodeKind kind) {
   if (kind.is_function) return {"rg_caustics_at"};
-  if (kind.pass == Pass::solid) return {"rg_solid", "rg_buffer_depth"};
-  return {"rg_" + pass_word(kind) + "_pixel", "rg_screen_point"};
+  return pass_exports(kind.pass);
 }
 
 CustomNode bare_node(const EngineGraph& graph, NodeKind kind) {
@@ -131,11 +130,6 @@ void finish(CustomNode& node, const std::string& function, std::string_view stag
 }
 
 }  // namespace
-
-std::string pass_name(Core::Pass pass) {
-  constexpr std::array words{"solid", "media", "caustics", "water"};
-  return words.at(static_cast<std::size_t>(pass));
-}
 
 CustomNode custom_node(const EngineGraph& graph, NodeKind kind) {
   const std::string function = graph.identifier + "_" + pass_word(kind);

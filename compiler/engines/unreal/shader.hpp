@@ -22,8 +22,6 @@ struct CustomNode {
   std::string include;       ///< The same as a function, for a .ush.
 };
 
-std::string pass_name(Core::Pass pass);
-
 CustomNode custom_node(const EngineGraph& graph, NodeKind kind);
 
 /// The solid's World Position Offset, which is the same for every graph.

@@ -1,12 +1,7 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
-#include <stdexcept>
-
-#include "compiler/bundle/image.hpp"
 #include "compiler/engines/base64.hpp"
+#include "compiler/engines/texels.hpp"
 #include "compiler/engines/three/script.hpp"
 
 namespace raygraph::three {
@@ -31,36 +26,16 @@ std::size_t channels_used(const std::vector<float>& rgba) {
   return channels;
 }
 
-std::string packed(const std::vector<float>& rgba, std::size_t channels, bool is_float) {
-  std::string bytes;
-  for (std::size_t i = 0; i < rgba.size(); ++i) {
-    if (i % 4 >= channels) continue;
-    const auto bits =
-        is_float ? std::bit_cast<std::uint32_t>(rgba[i]) : static_cast<std::uint32_t>(std::lround(rgba[i] * 255));
-    for (unsigned shift = 0; shift < (is_float ? 32U : 8U); shift += 8) bytes += static_cast<char>(bits >> shift);
-  }
-  return bytes;
-}
-
 std::string image_expression(const Core::Image& image) {
-  std::optional<DecodedImage> decoded = decode_image(image.bytes);
-  if (!decoded) throw std::runtime_error("the pixels of the image " + image.identifier + " are damaged");
+  const Texels texels = texels_of(image);
   // A browser would cut 16 bits to 8, and would turn a photograph as its Exif block says.
-  const bool is_float = std::ranges::any_of(
-      decoded->rgba, [](float value) { return std::abs(value * 255 - std::round(value * 255)) > 1e-3F; });
   const bool may_turn = image.bytes.find(std::string_view("Exif\0\0", 6)) != std::string::npos ||
                         image.bytes.find("eXIf") != std::string::npos;
-  std::vector<int> size{decoded->width, decoded->height};
-  if (image.is_3d) {
-    const int columns = image.tiles.at(0);
-    const int rows = image.tiles.at(1);
-    size = {decoded->width / columns, decoded->height / rows, columns * rows};
-    decoded = stack_tiles(*decoded, columns, rows);
-  } else if (!is_float && !may_turn && decoded->width * decoded->height > most_plain_texels) {
+  if (!image.is_3d && !texels.is_float && !may_turn && texels.size[0] * texels.size[1] > most_plain_texels) {
     return fmt::format("await textureOfFile({}, '{}')", image.is_filtered, base64(image.bytes));
   }
-  const std::size_t channels = channels_used(decoded->rgba);
-  return of_texels(size, channels, is_float, image.is_filtered, packed(decoded->rgba, channels, is_float));
+  const std::size_t channels = channels_used(texels.rgba);
+  return of_texels(texels.size, channels, texels.is_float, image.is_filtered, texels.bytes(channels));
 }
 
 }  // namespace

@@ -1,13 +1,9 @@
 // Unity's YAML assets and their .meta files. Unity fills in the fields that are left out.
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <bit>
-#include <cmath>
-#include <stdexcept>
 
-#include "compiler/bundle/image.hpp"
+#include "compiler/engines/texels.hpp"
 #include "compiler/engines/unity/unity.hpp"
 
 namespace raygraph::unity {
@@ -232,30 +228,20 @@ Fill cage_fields(const Bounds& box) {
 
 /// Raw texels, since Unity's importer would turn a picture over, and may scale or compress it.
 Fill texture_fields(const EngineTexture& texture) {
-  std::string texels;
-  bool is_float = true;
-  const std::vector<int> tiles = texture.is_3d() ? texture.image->tiles : std::vector{1, 1};
-  if (texture.image == nullptr) {
-    for (const char byte : texture.bytes) append_hex(texels, static_cast<unsigned char>(byte), 1);
-  } else {
-    std::optional<DecodedImage> image = decode_image(texture.bytes);
-    if (!image) throw std::runtime_error("the pixels of the image " + texture.uniform + " are damaged");
-    if (texture.is_3d()) image = stack_tiles(*image, tiles.at(0), tiles.at(1));
-    is_float =
-        std::ranges::any_of(image->rgba, [](float v) { return std::abs(255 * v - std::round(255 * v)) > 1e-3F; });
-    for (const float v : image->rgba) {
-      append_hex(texels, is_float ? std::bit_cast<std::uint32_t>(v) : static_cast<std::uint32_t>(std::lround(255 * v)),
-                 is_float ? 4 : 1);
-    }
-  }
-  return {{"width", std::to_string(texture.width / tiles.at(0))},
-          {"height", std::to_string(texture.height / tiles.at(1))},
-          {"depth", texture.is_3d() ? std::to_string(tiles.at(0) * tiles.at(1)) : ""},
-          {"graphics_format", is_float ? "52" : "8"},
-          {"size", std::to_string(texels.size() / 2)},
-          {"format", is_float ? "20" : "4"},  // RGBAFloat, RGBA32
-          {"filter", texture.image != nullptr && texture.image->is_filtered ? "1" : "0"},
-          {"texels", std::move(texels)}};
+  const bool is_data = texture.image == nullptr;
+  const Texels texels =
+      is_data ? Texels{.size = {texture.width, texture.height}, .is_float = true} : texels_of(*texture.image);
+  const std::string bytes = is_data ? std::string(texture.bytes) : texels.bytes();
+  std::string hex;
+  for (const char byte : bytes) append_hex(hex, static_cast<unsigned char>(byte), 1);
+  return {{"width", std::to_string(texels.size[0])},
+          {"height", std::to_string(texels.size[1])},
+          {"depth", texture.is_3d() ? std::to_string(texels.size[2]) : ""},
+          {"graphics_format", texels.is_float ? "52" : "8"},
+          {"size", std::to_string(bytes.size())},
+          {"format", texels.is_float ? "20" : "4"},  // RGBAFloat, RGBA32
+          {"filter", !is_data && texture.image->is_filtered ? "1" : "0"},
+          {"texels", std::move(hex)}};
 }
 
 std::string texture_file(const Job& job, const EngineTexture& texture) { return job.file(texture.uniform, "asset"); }

@@ -201,14 +201,16 @@ CompileResult compile_graph(std::string_view file, std::string_view text, const 
                                   rest.targets.front()))}};
   }
   [[maybe_unused]] const std::future<void> warm_up = warm_up_front_end(options.stage);
-  std::optional<CompileResult> result;
-  if (jobs.empty() || !rest.targets.empty()) result = compile_pictures(file, text, rest);
+  // Engines come first, since they refuse graphs that the other targets take.
+  std::optional<CompileResult> engines;
   for (const auto& [axes, alike] : jobs) {
-    if (result && !result->bundle) break;
     CompileResult more = compile_for_engines(file, text, options.graph, axes, alike);
-    result = result ? merge(std::move(*result), std::move(more)) : std::move(more);
+    if (!more.bundle) return more;
+    engines = engines ? merge(std::move(*engines), std::move(more)) : std::move(more);
   }
-  return std::move(result).value_or(CompileResult{});
+  if (!engines) return compile_pictures(file, text, rest);
+  if (rest.targets.empty()) return std::move(*engines);
+  return merge(compile_pictures(file, text, rest), std::move(*engines));
 }
 
 CompileResult compile_shadertoy(std::string_view file, std::string_view text, const CompileOptions& options) {

@@ -83,9 +83,10 @@ std::vector<Job> read_jobs(const TranspileArguments& arguments, Problems& proble
   return jobs;
 }
 
-TranspileResult run_shadertoy(const ShaderSource& source, const TranspileArguments& arguments) {
+TranspileResult run_shadertoy(const ShaderSource& source, const TranspileOptions& chosen,
+                              const TranspileArguments& arguments) {
   TranspileResult result;
-  CompileOptions options{.targets = arguments.options.targets, .stage = arguments.stage.value_or(Stage::fragment)};
+  CompileOptions options{.targets = chosen.targets, .stage = arguments.stage.value_or(Stage::fragment)};
   options.graph.read_file = [&result](const std::string& path) {
     std::optional<std::string> bytes = read_named_file(path);
     if (bytes) result.files_read.push_back(path);
@@ -94,13 +95,70 @@ TranspileResult run_shadertoy(const ShaderSource& source, const TranspileArgumen
   CompileResult compiled = compile_shadertoy(source.file, source.text, options, arguments.toy);
   result.bundle = std::move(compiled.bundle);
   result.problems = std::move(compiled.problems);
-  const TranspileOptions& chosen = arguments.options;
   const auto settings = [](const TranspileOptions& of) {
     return std::tuple(of.glsl_version, of.essl_version, of.shader_model, of.msl_version, of.convention);
   };
   if (settings(chosen) != settings({})) {
     result.problems.push_back(
         {.file = source.file, .message = "a Shadertoy file takes no version option and no --written-for"});
+  }
+  return result;
+}
+
+TranspileResult run_job(const Job& job, const TranspileOptions& options, const TranspileArguments& arguments) {
+  const bool is_toy = job.size() == 1 && is_shadertoy(job.front());
+  return is_toy ? run_shadertoy(job.front(), options, arguments) : transpile(job, options);
+}
+
+/// Those of the manifest in the folder. One that is missing or damaged has none, and is simply replaced.
+std::map<std::string, std::vector<Shader>> earlier_targets(const fs::path& manifest) {
+  try {
+    return manifest_from_json(read_named_file(manifest.string()).value_or("")).targets;
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
+/// Has the manifest list each earlier target whose files in the folder are just what the job gives now. Gives the
+/// earlier files that are left out.
+std::vector<std::string> keep_current_targets(Bundle& bundle, const Job& job, TranspileOptions options,
+                                              const TranspileArguments& arguments) {
+  const fs::path folder = arguments.folder;
+  const std::string manifest = manifest_file_name(bundle.manifest.name);
+  std::vector<std::string> left_out;
+  for (const auto& [target, earlier] : earlier_targets(folder / manifest)) {
+    if (!bundle.manifest.targets.contains(target)) {
+      options.targets.push_back(target);
+      const std::optional<Bundle> larger = run_job(job, options, arguments).bundle;
+      if (larger && std::ranges::all_of(larger->manifest.targets.at(target), [&](const Shader& shader) {
+            return read_named_file((folder / shader.file).string()) == larger->files.at(shader.file);
+          })) {
+        bundle.manifest = larger->manifest;
+      } else {
+        options.targets.pop_back();
+      }
+    }
+    const auto listed = bundle.manifest.targets.find(target);
+    for (const Shader& shader : earlier) {
+      const bool is_listed =
+          listed != bundle.manifest.targets.end() && std::ranges::count(listed->second, shader.file, &Shader::file) > 0;
+      std::error_code missing;
+      if (!is_listed && fs::exists(folder / shader.file, missing)) left_out.push_back(shader.file);
+    }
+  }
+  bundle.files[manifest] = to_json(bundle.manifest);
+  return left_out;
+}
+
+TranspileResult run_into_folder(const Job& job, const TranspileOptions& options, const TranspileArguments& arguments) {
+  TranspileResult result = run_job(job, options, arguments);
+  if (!result.bundle) return result;
+  const std::vector<std::string> left_out = keep_current_targets(*result.bundle, job, options, arguments);
+  if (!left_out.empty()) {
+    result.notes.push_back(
+        fmt::format("{}: note: the manifest leaves out {}, which came from other sources or options; transpile them "
+                    "together to list all",
+                    job.front().file, fmt::join(left_out, ", ")));
   }
   return result;
 }
@@ -118,8 +176,7 @@ std::vector<TranspileResult> run_all(const std::vector<Job>& jobs, const Transpi
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t i = next++; i < jobs.size(); i = next++) {
-      const bool is_toy = jobs[i].size() == 1 && is_shadertoy(jobs[i].front());
-      results[i] = is_toy ? run_shadertoy(jobs[i].front(), arguments) : transpile(jobs[i], options);
+      results[i] = run_into_folder(jobs[i], options, arguments);
     }
   };
   std::vector<std::future<void>> workers;

@@ -6,6 +6,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 const std::string all = " -t glsl,essl,hlsl,msl,spirv -o out";
 const std::string plain = "void main() { gl_FragColor = vec4(1.0); }";
@@ -137,6 +138,38 @@ TEST_F(Transpile, LosesNoFile) {
   EXPECT_EQ(read("a.frag"), plain);
   EXPECT_EQ(run("transpile a.frag other/a.frag" + all), 1);
   EXPECT_THAT(err, HasSubstr("would both write"));
+}
+
+TEST_F(Transpile, KeepsEarlierTargetsInTheManifestWhileTheyAreCurrent) {
+  // Only the later targets need `rg_resolution`, and only OpenGL's have names to bind by.
+  const std::string shader = "uniform float gain; void main() { gl_FragColor = gl_FragCoord * gain; }";
+  const std::string toy = "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }";
+  for (const auto& [file, text] : {std::pair{"a.frag", shader}, {"a.glsl", toy}}) {
+    std::filesystem::remove_all(folder / "out");
+    write(file, text);
+    const std::string command = fmt::format("transpile {} -t ", file);
+    ASSERT_EQ(run(command + "glsl,hlsl,msl -o together"), 0) << err;
+    for (const char* target : {"hlsl", "glsl", "msl"}) {
+      ASSERT_EQ(run(command + target + " -o out"), 0) << err;
+      EXPECT_THAT(err, Not(HasSubstr("leaves out")));
+    }
+    EXPECT_EQ(read("out/a.manifest.json"), read("together/a.manifest.json"));
+  }
+}
+
+TEST_F(Transpile, NamesTheEarlierFilesThatTheManifestLeavesOut) {
+  write("a.frag", plain);
+  ASSERT_EQ(run("transpile a.frag -t hlsl,msl -o out"), 0) << err;
+  write("a.frag", "void main() { gl_FragColor = vec4(0.5); }");
+  ASSERT_EQ(run("transpile a.frag -t msl -o out"), 0) << err;
+  EXPECT_THAT(err, HasSubstr("the manifest leaves out a.hlsl, which"));
+  EXPECT_FALSE(nlohmann::json::parse(read("out/a.manifest.json"))["targets"].contains("hlsl"));
+  write("a.vert", "void main() { gl_Position = vec4(1.0); }");
+  ASSERT_EQ(run("transpile a.vert -t msl -o out"), 0) << err;
+  EXPECT_THAT(err, HasSubstr("the manifest leaves out a.metal, which"));
+  write("out/a.manifest.json", "{");
+  ASSERT_EQ(run("transpile a.vert -t msl -o out"), 0) << err;
+  EXPECT_EQ(reflection()["inputs"].size(), 0);
 }
 
 TEST_F(Transpile, HandsOverAShadertoyFile) {

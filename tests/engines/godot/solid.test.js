@@ -87,3 +87,36 @@ for (const [kind, energy] of [['Directional', 0.8], ['Spot', 4], ['Omni', 4]]) {
     assert.ok(count(shots.side, isShaded) > count(shots.unshadowed, isShaded) + 150, 'the bar shades the ball');
   });
 }
+
+test('the colour pass finds exactly the depth of the prepass', async () => {
+  const shapes = [
+    { type: 'twist', shape: { type: 'box', size: [0.9, 1.6, 0.5] } },
+    { type: 'displace', amount: '0.05 * sin(9 * p.x + time)', shape: { type: 'sphere', position: ['0.6 * cos(time)', 0.3, 0.2] } },
+  ];
+  compile(folder, 'knot', { scene: { surface: { type: 'smooth_union', blend: 0.3, shapes, material } } }, 'godot');
+  await godot.install(folder, 'any/folder');
+  // Compatibility keeps what is at least as near as its prepass. Forward+ wants equality, so the test sets the function.
+  const setDepthTest = `{
+    const gl = document.querySelector('canvas').getContext('webgl2');
+    gl.drawElements = (...draw) => {
+      const own = gl.getParameter(gl.DEPTH_FUNC);
+      if (window.depthTest && gl.getParameter(gl.COLOR_WRITEMASK)[0]) gl.depthFunc(gl[window.depthTest]);
+      WebGL2RenderingContext.prototype.drawElements.apply(gl, draw);
+      gl.depthFunc(own);
+    };
+  }`;
+  const shots = await godot.play('prepass', `
+    var knot: MeshInstance3D = graph("any/folder/knot", Vector3(0, 0.8, 0))
+    knot.set("time", 0.7)
+    knot.rotation = Vector3(0.3, 0.5, 0.7)
+    knot.scale = Vector3(1.6, 1.2, 1.4)
+    light(DirectionalLight3D.new(), Vector3(2, 4, 3)).shadow_enabled = false
+    JavaScriptBridge.eval(${JSON.stringify(setDepthTest)}, true)
+    for depth_test: String in ["", "EQUAL", "NOTEQUAL"]:
+        JavaScriptBridge.eval("window.depthTest = '%s'" % depth_test, true)
+        await shoot(depth_test if depth_test else "own")
+    JavaScriptBridge.eval("delete document.querySelector('canvas').getContext('webgl2').drawElements", true)`);
+  assert.ok(count(shots.own, isRed) > 2000, 'the knot is seen');
+  assert.equal(compare(shots.own, shots.EQUAL, 0).differing, 0);
+  assert.equal(count(shots.NOTEQUAL, isRed), 0);
+});

@@ -8,9 +8,10 @@
 #include <algorithm>
 #include <charconv>
 #include <deque>
-#include <filesystem>
+#include <utility>
 
 #include "compiler/spirv/front_end.hpp"
+#include "compiler/spirv/includes.hpp"
 #include "compiler/spirv/repairs.hpp"
 #include "compiler/spirv/text.hpp"
 #include "compiler/transpile/dialect.hpp"
@@ -20,14 +21,12 @@
 namespace raygraph {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t deepest_include = 64;
 
 EShLanguage glslang_stage(Stage stage) { return by_stage(stage, EShLangVertex, EShLangFragment, EShLangCompute); }
 
-EShMessages rules(Language language) {
-  const int hlsl = language == Language::hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0;
+EShMessages rules(SourceLanguage language) {
+  const int hlsl = language == SourceLanguage::hlsl ? EShMsgReadHlsl | EShMsgHlslLegalization : 0;
   return static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors | hlsl);
 }
 
@@ -43,7 +42,7 @@ class Parser : public glslang::TShader::Includer {
         dialect_(source, unit.stage) {}
 
   bool parse() {
-    const bool is_hlsl = unit.language == Language::hlsl;
+    const bool is_hlsl = unit.language == SourceLanguage::hlsl;
     // glslang 12 does not know these qualifiers of an image's texels.
     header_ = is_hlsl ? "#define unorm\n#define snorm\n" : dialect_.header();
     for (const auto& [name, value] : options_.defines) header_ += fmt::format("#define {} {}\n", name, value);
@@ -103,7 +102,7 @@ class Parser : public glslang::TShader::Includer {
     if (dialect_.mentions("pixel_center_integer")) throw Refusal(unit.file, "pixel_center_integer is not supported");
     note_declarations(tree);
     glslang::GlslangToSpv(tree, unit.module);
-    if (unit.language == Language::hlsl) return legalise_hlsl(unit);
+    if (unit.language == SourceLanguage::hlsl) return legalise_hlsl(unit);
     // WebGL promises it.
     if (dialect_.is_webgl()) unit.module = with_zeroed_variables(unit.module);
     unit.counts_rows_from_top = dialect_.mentions("origin_upper_left");
@@ -112,15 +111,22 @@ class Parser : public glslang::TShader::Includer {
     if (dialect_.mentions("gl_VertexIndex") || dialect_.mentions("push_constant")) unit.is_opengl_style = false;
   }
 
-  IncludeResult* includeLocal(const char* name, const char* includer, std::size_t depth) override {
-    return include(fs::path(includer).parent_path() / name, depth);
+  /// glslang would drop a failure from here and ask `includeSystem`, so that does the whole search.
+  IncludeResult* includeLocal(const char* /*name*/, const char* includer, std::size_t /*depth*/) override {
+    includer_ = includer;
+    return nullptr;
   }
 
   IncludeResult* includeSystem(const char* name, const char* /*includer*/, std::size_t depth) override {
-    for (const std::string& folder : options_.include_folders) {
-      if (IncludeResult* found = include(fs::path(folder) / name, depth)) return found;
+    const std::optional<std::string> includer = std::exchange(includer_, std::nullopt);
+    // glslang carries on after an error, and a cycle with two includes in it would double at every level.
+    if (has_cycle_) return nothing(name);
+    has_cycle_ = depth > deepest_include;
+    if (has_cycle_) return failure("includes nest without end");
+    for (const std::string& file : include_paths(name, includer, options_.include_folders)) {
+      if (IncludeResult* found = include(file)) return found;
     }
-    return failure(depth > deepest_include ? "includes nest without end" : "cannot find the file");
+    return failure("cannot find the file");
   }
 
   void releaseInclude(IncludeResult* /*result*/) override {}
@@ -132,13 +138,13 @@ class Parser : public glslang::TShader::Includer {
   [[nodiscard]] std::string entry() const { return source_.entry.empty() ? "main" : source_.entry; }
 
   const std::string& prepared(const std::string& file, std::string_view text) {
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     originals_[file] = text;
-    std::string& kept =
-        texts_.emplace_back(unit.language == Language::glsl ? dialect_.modernised(text) : std::string(text) + '\n');
+    std::string& kept = texts_.emplace_back(unit.language == SourceLanguage::glsl ? dialect_.modernised(text)
+                                                                                  : std::string(text) + '\n');
     // glslang ignores this pragma.
     for (const std::string_view line : split_lines(text)) {
-      if (trimmed(line).starts_with("#pragma once")) included_once_.insert(file);
+      if (trimmed(line).starts_with("#pragma once")) included_once_.insert(normal_path(file));
     }
     return kept;
   }
@@ -147,13 +153,13 @@ class Parser : public glslang::TShader::Includer {
     return &includes_.emplace_back("", message.data(), message.size(), nullptr);
   }
 
-  IncludeResult* include(const fs::path& path, std::size_t depth) {
-    if (!options_.read_file || depth > deepest_include) return nullptr;
-    const std::string file = path.lexically_normal().generic_string();
-    if (included_once_.contains(file)) return &includes_.emplace_back(file, "\n", 1, nullptr);
-    const std::optional<std::string> bytes = options_.read_file(file);
+  IncludeResult* nothing(const std::string& file) { return &includes_.emplace_back(file, "\n", 1, nullptr); }
+
+  IncludeResult* include(const std::string& file) {
+    if (included_once_.contains(file)) return nothing(file);
+    const std::optional<std::string> bytes = options_.read_file ? options_.read_file(file) : std::nullopt;
     if (!bytes) return nullptr;
-    if (bytes->size() > max_file_bytes) return failure(file_too_large);
+    if (bytes->size() > max_file_bytes) return failure(texts_.emplace_back(fmt::format("the file {}", file_too_large)));
     if (std::ranges::count(result_.files_read, file) == 0) result_.files_read.push_back(file);
     const std::string& text = prepared(file, *bytes);
     return &includes_.emplace_back(file, text.data(), text.size(), nullptr);
@@ -187,17 +193,17 @@ class Parser : public glslang::TShader::Includer {
       const std::string name(symbol.getName());
       const std::string block(is_block ? symbol.getType().getTypeName() : "");
       unit.declared.push_back(name);
-      if (unit.language == Language::glsl && symbol.getType().isStruct() && symbol.getType().containsOpaque()) {
+      if (unit.language == SourceLanguage::glsl && symbol.getType().isStruct() && symbol.getType().containsOpaque()) {
         throw Refusal(
             unit.file,
             fmt::format("the uniform \"{}\" is a struct with a sampler; make the sampler a uniform of its own", name));
       }
-      const bool is_loose = unit.language == Language::glsl && block == loose_block;
+      const bool is_loose = unit.language == SourceLanguage::glsl && block == loose_block;
       if (qualifier.isUniformOrBuffer() && (!qualifier.hasBinding() || is_loose) && !qualifier.isPushConstant()) {
-        unit.unbound.insert(
-            is_block && (unit.language == Language::glsl || glslang::IsAnonymous(symbol.getName()) || name.empty())
-                ? block
-                : name);
+        unit.unbound.insert(is_block && (unit.language == SourceLanguage::glsl ||
+                                         glslang::IsAnonymous(symbol.getName()) || name.empty())
+                                ? block
+                                : name);
       }
       if (qualifier.semanticName != nullptr) unit.semantics[name] = qualifier.semanticName;
     }
@@ -211,6 +217,8 @@ class Parser : public glslang::TShader::Includer {
   std::array<const char*, 2> strings_{};
   std::array<const char*, 2> names_{};
   std::map<std::string, std::string> originals_;
+  std::optional<std::string> includer_;  ///< Of the include that is being sought, if it is in quotes.
+  bool has_cycle_ = false;
   std::set<std::string> included_once_;
   std::deque<std::string> texts_;
   std::deque<IncludeResult> includes_;
@@ -234,10 +242,10 @@ void compile_sources(std::vector<Unit>& units, const std::vector<ShaderSource>& 
   // GLSL stages are linked together, which gives them one block of all their loose uniforms.
   std::vector<Parser*> glsl;
   for (std::size_t i = 0; i < units.size(); ++i) {
-    if (units[i].language == Language::spirv) continue;
+    if (units[i].language == SourceLanguage::spirv) continue;
     Parser& parser = parsers.emplace_back(units[i], sources[i], options, result);
     if (!parser.parse()) continue;
-    if (units[i].language == Language::glsl) {
+    if (units[i].language == SourceLanguage::glsl) {
       glsl.push_back(&parser);
     } else {
       link({&parser});

@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "compiler/spirv/repairs.hpp"
-#include "compiler/spirv/text.hpp"
 #include "compiler/targets/source_file.hpp"
 #include "compiler/transpile/axes.hpp"
 #include "compiler/transpile/languages.hpp"
+#include "compiler/transpile/reflect.hpp"
 
 namespace raygraph {
 namespace {
@@ -33,13 +33,13 @@ Unit unit_of(ShaderSource source) {
   Unit unit{.file = source.file};
   if (!source.stage) source.stage = stage_of_file(source.file);
   if (source.file.ends_with(".spv")) {
-    unit.language = Language::spirv;
+    unit.language = SourceLanguage::spirv;
     load_binary(unit, source);
     return unit;
   }
   if (source.text.find('\0') != std::string::npos) throw Refusal(unit.file, "not UTF-8 text; SPIR-V must end in .spv");
   if (source.file.ends_with(".hlsl")) {
-    unit.language = Language::hlsl;
+    unit.language = SourceLanguage::hlsl;
     if (!source.stage)
       source.stage = source.text.find("[numthreads") == std::string::npos ? Stage::fragment : Stage::compute;
   }
@@ -53,7 +53,7 @@ Unit unit_of(ShaderSource source) {
 
 Convention convention_of(const std::vector<Unit>& units) {
   if (std::ranges::any_of(units, &Unit::is_opengl_style)) return Convention::opengl;
-  return units.back().language == Language::hlsl ? Convention::direct3d : Convention::vulkan;
+  return units.back().language == SourceLanguage::hlsl ? Convention::direct3d : Convention::vulkan;
 }
 
 Convention convention_of(const Target& target) {
@@ -81,6 +81,21 @@ void list_uniforms(Manifest& manifest, const std::vector<Resource>& resources) {
   }
 }
 
+/// 0 if the stage does not have that resource.
+SpirvId variable_of(const Unit& unit, std::size_t resource) {
+  for (const auto& [variable, index] : unit.resources) {
+    if (index == resource) return variable;
+  }
+  return 0;
+}
+
+Reflection link_units(std::vector<Unit>& units) {
+  Reflection reflection{.resources = bind_resources(units)};
+  link_varyings(units, reflection);
+  if (units.front().stage == Stage::compute) reflection.work_group = Reflector(units.front().module).work_group();
+  return reflection;
+}
+
 /// Writes linked units for each target.
 class Writer {
  public:
@@ -90,7 +105,7 @@ class Writer {
         result_(result),
         reflection_(link_units(units_)),
         from_(options.convention == Convention::detect ? convention_of(units_) : options.convention) {
-    for (Unit& unit : units_) unit.module = with_defined_maths(unit.module);
+    for (Unit& unit : units_) unit.module = with_defined_maths(with_full_precision(unit.module));
   }
 
   Bundle write(const std::string& name) {
@@ -108,6 +123,7 @@ class Writer {
   void add(const Target& target) {
     std::vector<Unit> units = units_;
     for (Unit& unit : units) orient(unit, target);
+    if (&target == &essl_target && units.size() == 2 && must_reverse_rows(units[1], target)) share_resolution(units[0]);
     if (&target == &hlsl_target && units.size() == 2)
       units[1].module = with_all_varyings(units[1].module, units[0].module);
     std::vector<int> versions{options_.glsl_version};
@@ -171,12 +187,16 @@ class Writer {
     // Desktop GLSL can ask for the other origin.
     if (&target == &glsl_target || !must_reverse_rows(unit, target)) return;
     const std::size_t block = resolution_block();
-    SpirvId variable = 0;
-    for (const auto& [id, index] : unit.resources) {
-      if (index == block) variable = id;
-    }
+    SpirvId variable = variable_of(unit, block);
     unit.module = with_rows_reversed(unit.module, reflection_.resources[block], variable);
     unit.resources[variable] = block;
+  }
+
+  /// OpenGL links two stages only if they declare a block alike.
+  void share_resolution(Unit& vertex) {
+    const std::size_t block = resolution_block();
+    if (const SpirvId variable = variable_of(vertex, block))
+      vertex.module = with_size_member(vertex.module, reflection_.resources[block], variable);
   }
 
   /// The index of the block of loose uniforms, once it ends with the target's size.

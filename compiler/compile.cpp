@@ -122,7 +122,8 @@ EngineJobs take_engine_jobs(CompileOptions& options) {
 CompileResult compile_for_engines(std::string_view file, std::string_view text, GraphOptions options, Axes axes,
                                   const std::vector<EngineJob>& jobs) {
   options.engine = axes;
-  const CoreResult built = build_core(file, text, options, glsl_check(Stage::fragment));
+  const CoreResult built =
+      build_core(file, text, options, glsl_check(Stage::fragment), std::ranges::any_of(jobs, &EngineJob::needs_cage));
   if (!built.core) return {.problems = built.problems};
   CompileResult result = compile_engines(file, bundle_name(file, options.variant), *built.core, options, jobs);
   if (result.bundle)

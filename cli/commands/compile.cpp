@@ -9,6 +9,7 @@
 #include "cli/support/claims.hpp"
 #include "cli/support/depfile.hpp"
 #include "cli/support/diff.hpp"
+#include "cli/support/earlier_targets.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/graph_options.hpp"
 #include "cli/support/interrupt.hpp"
@@ -51,41 +52,6 @@ struct Outputs {
   Watcher watcher;  ///< Has read the inputs.
 };
 
-/// The other targets of the manifest that an earlier run left in the folder.
-std::vector<std::string> earlier_targets(const fs::path& folder, const Manifest& manifest) {
-  std::vector<std::string> names;
-  const std::optional<std::string> text = read_file(folder / manifest_file_name(manifest.name));
-  if (!text) return names;
-  try {
-    for (const auto& [name, shaders] : manifest_from_json(*text).targets) {
-      if (!manifest.targets.contains(name)) names.push_back(name);
-    }
-  } catch (const std::runtime_error&) {
-    return {};  // A damaged manifest is simply replaced.
-  }
-  return names;
-}
-
-/// A target from an earlier run stays in the manifest if the folder has just what it would get now.
-void keep_current_targets(Bundle& bundle, const std::string& graph, const std::string& text, CompileOptions options,
-                          const fs::path& folder, std::string& notes) {
-  for (const std::string& target : earlier_targets(folder, bundle.manifest)) {
-    options.targets.push_back(target);
-    std::optional<Bundle> larger = compile_graph(graph, text, options).bundle;
-    const auto is_current = [&](const Shader& shader) {
-      return read_file(folder / shader.file) == larger->files.at(shader.file);
-    };
-    if (larger && larger->manifest.targets.contains(target) &&
-        std::ranges::all_of(larger->manifest.targets.at(target), is_current)) {
-      bundle = std::move(*larger);
-    } else {
-      options.targets.pop_back();
-      notes += fmt::format("{}: note: the {} files in {} are out of date, so the manifest leaves them out\n",
-                           Source{graph, options.graph.variant}.label(), target, folder.string());
-    }
-  }
-}
-
 /// False if there are problems.
 bool compile_source(const Source& source, const std::string& text, const CompileArguments& arguments,
                     Outputs& outputs) {
@@ -101,7 +67,16 @@ bool compile_source(const Source& source, const std::string& text, const Compile
     fmt::print("{}:\n{}{}", source.label(), result.explanation, result.explanation.ends_with('\n') ? "" : "\n");
   }
 
-  keep_current_targets(*result.bundle, source.graph, text, options, arguments.folder, outputs.notes);
+  const auto remake = [&](const std::vector<std::string>& more) {
+    CompileOptions larger = options;
+    larger.targets.insert(larger.targets.end(), more.begin(), more.end());
+    return compile_graph(source.graph, text, larger).bundle;
+  };
+  for (const auto& [target, shaders] : keep_current_targets(*result.bundle, arguments.folder, remake)) {
+    if (result.bundle->manifest.targets.contains(target)) continue;
+    outputs.notes += fmt::format("{}: note: the {} files in {} are out of date, so the manifest leaves them out\n",
+                                 source.label(), target, arguments.folder);
+  }
   for (auto& [name, bytes] : result.bundle->files) {
     const fs::path path = fs::path(arguments.folder) / name;
     if (const auto clash = outputs.claims.add(path, source.label())) {

@@ -3,16 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <future>
 #include <regex>
 #include <set>
-#include <thread>
 
 #include "cli/commands/commands.hpp"
 #include "cli/support/claims.hpp"
 #include "cli/support/depfile.hpp"
+#include "cli/support/earlier_targets.hpp"
 #include "cli/support/files.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/problems.hpp"
 #include "cli/support/shadertoy_options.hpp"
 
@@ -110,50 +109,22 @@ TranspileResult run_job(const Job& job, const TranspileOptions& options, const T
   return is_toy ? run_shadertoy(job.front(), options, arguments) : transpile(job, options);
 }
 
-/// Those of the manifest in the folder. One that is missing or damaged has none, and is simply replaced.
-std::map<std::string, std::vector<Shader>> earlier_targets(const fs::path& manifest) {
-  try {
-    return manifest_from_json(read_named_file(manifest.string()).value_or("")).targets;
-  } catch (const std::runtime_error&) {
-    return {};
-  }
-}
-
-/// Has the manifest list each earlier target whose files in the folder are just what the job gives now. Gives the
-/// earlier files that are left out.
-std::vector<std::string> keep_current_targets(Bundle& bundle, const Job& job, TranspileOptions options,
-                                              const TranspileArguments& arguments) {
-  const fs::path folder = arguments.folder;
-  const std::string manifest = manifest_file_name(bundle.manifest.name);
-  std::vector<std::string> left_out;
-  for (const auto& [target, earlier] : earlier_targets(folder / manifest)) {
-    if (!bundle.manifest.targets.contains(target)) {
-      options.targets.push_back(target);
-      const std::optional<Bundle> larger = run_job(job, options, arguments).bundle;
-      if (larger && std::ranges::all_of(larger->manifest.targets.at(target), [&](const Shader& shader) {
-            return read_named_file((folder / shader.file).string()) == larger->files.at(shader.file);
-          })) {
-        bundle.manifest = larger->manifest;
-      } else {
-        options.targets.pop_back();
-      }
-    }
-    const auto listed = bundle.manifest.targets.find(target);
-    for (const Shader& shader : earlier) {
-      const bool is_listed =
-          listed != bundle.manifest.targets.end() && std::ranges::count(listed->second, shader.file, &Shader::file) > 0;
-      std::error_code missing;
-      if (!is_listed && fs::exists(folder / shader.file, missing)) left_out.push_back(shader.file);
-    }
-  }
-  bundle.files[manifest] = to_json(bundle.manifest);
-  return left_out;
-}
-
 TranspileResult run_into_folder(const Job& job, const TranspileOptions& options, const TranspileArguments& arguments) {
   TranspileResult result = run_job(job, options, arguments);
   if (!result.bundle) return result;
-  const std::vector<std::string> left_out = keep_current_targets(*result.bundle, job, options, arguments);
+  const auto remake = [&](const std::vector<std::string>& more) {
+    TranspileOptions larger = options;
+    larger.targets.insert(larger.targets.end(), more.begin(), more.end());
+    return run_job(job, larger, arguments).bundle;
+  };
+  std::vector<std::string> left_out;
+  for (const auto& [target, shaders] : keep_current_targets(*result.bundle, arguments.folder, remake)) {
+    for (const Shader& shader : shaders) {
+      std::error_code missing;
+      if (!result.bundle->files.contains(shader.file) && fs::exists(fs::path(arguments.folder) / shader.file, missing))
+        left_out.push_back(shader.file);
+    }
+  }
   if (!left_out.empty()) {
     result.notes.push_back(
         fmt::format("{}: note: the manifest leaves out {}, which came from other sources or options; transpile them "
@@ -173,18 +144,11 @@ std::vector<TranspileResult> run_all(const std::vector<Job>& jobs, const Transpi
                                  equals == std::string::npos ? "1" : define.substr(equals + 1));
   }
   std::vector<TranspileResult> results(jobs.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < jobs.size(); i = next++) {
-      results[i] = run_into_folder(jobs[i], options, arguments);
-    }
-  };
-  std::vector<std::future<void>> workers;
-  while (workers.size() + 1 < std::min<std::size_t>(std::thread::hardware_concurrency(), jobs.size())) {
-    workers.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& worker : workers) worker.get();
+  std::vector<std::function<void()>> work;
+  work.reserve(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); ++i)
+    work.emplace_back([&, i] { results[i] = run_into_folder(jobs[i], options, arguments); });
+  run_in_parallel(work);
   return results;
 }
 

@@ -108,6 +108,7 @@ Bound Placed::bound() const { return shape->bound.placed(placement); }
 Shapes::Shapes(Graph& graph) : values_(graph.values) {
   for (const Node& node : graph.nodes) {
     if (node.type != nullptr && node.type->role == Role::material) add_surface_fields(node);
+    if (node.cell) defaults_[node.cell].fill({0, 0});
   }
   const Clock clock(values_);
   for (const Value symbol : {clock.time, clock.laps, clock.seconds}) {
@@ -448,7 +449,8 @@ Box Shapes::framed(const Placed& placed) const {
   const Bound whole = placed.bound();
   if (whole.swept().is_bounded()) return whole.swept();
   const Bound part = Bound::fixed(values_, placed.shape->framed, 1).placed(placed.placement);
-  return part.swept().is_bounded() ? part.swept() : at_defaults(part);
+  if (part.swept().is_bounded()) return part.swept();
+  return at_defaults(part).is_bounded() ? at_defaults(part) : Box{};
 }
 
 }  // namespace raygraph

@@ -113,24 +113,4 @@ std::array<double, 3> steepest_changes(const Pixels& sheet, int columns, int row
   return {over(across, stack.width), over(down, stack.height), over(through, stack.slices)};
 }
 
-std::optional<DecodedImage> decode_image(std::string_view bytes) {
-  const std::optional<Pixels> pixels = Pixels::decode(bytes);
-  if (!pixels) return std::nullopt;
-  DecodedImage image{pixels->width(), pixels->height()};
-  image.rgba.resize(channels * image.width * image.height);
-  pixels->read(0, image.rgba);
-  return image;
-}
-
-DecodedImage stack_tiles(const DecodedImage& sheet, int columns, int rows) {
-  const TileStack stack(sheet.width, sheet.height, columns, rows);
-  DecodedImage column{stack.width, stack.height * stack.slices};
-  column.rgba.reserve(sheet.rgba.size());
-  for (int row = 0; row < column.height; ++row) {
-    const auto line = std::span(sheet.rgba).subspan(stack.start_of(row) * channels, stack.width * channels);
-    column.rgba.insert(column.rgba.end(), line.begin(), line.end());
-  }
-  return column;
-}
-
 }  // namespace raygraph

@@ -65,16 +65,4 @@ std::string sheet_problem(int width, int height, double columns, double rows);
 /// between two neighbours. If the stack repeats, opposite sides are neighbours too.
 std::array<double, 3> steepest_changes(const Pixels& sheet, int columns, int rows, bool repeats);
 
-/// All of an image as `Pixels::read` gives it, at 16 bytes a pixel.
-struct DecodedImage {
-  int width = 0;
-  int height = 0;
-  std::vector<float> rgba;
-};
-
-std::optional<DecodedImage> decode_image(std::string_view bytes);
-
-/// The column that `TileStack` describes.
-DecodedImage stack_tiles(const DecodedImage& sheet, int columns, int rows);
-
 }  // namespace raygraph

@@ -5,6 +5,41 @@
 #include "compiler/values/stack.hpp"
 
 namespace raygraph {
+namespace {
+
+Value limited_cell(const Node& modifier) {
+  Values& values = *modifier.cell->owner;
+  NodeType ends = *modifier.type;
+  std::erase_if(ends.body, [](const Statement& line) { return line.name != "cell_min" && line.name != "cell_max"; });
+  const Bindings body = run_body(values, ends, modifier.bindings());
+  std::array<Interval, 3> ranges{};
+  for (int i = 0; i < 3; ++i) {
+    if (const double low = body.at("cell_min").range(i).low; low > -endless) ranges[i].low = low;
+    if (const double high = body.at("cell_max").range(i).high; high < endless) ranges[i].high = high;
+  }
+  return values.symbol(std::string(values.name_of(modifier.cell)), 3, uses::cell, ranges);
+}
+
+}  // namespace
+
+void limit_cells(Graph& graph) {
+  ValueMap<Value> limited;
+  std::vector<Value*> places;
+  const auto note = [&](Value& value) {
+    if (value && value.varies_with(uses::cell)) places.push_back(&value);
+  };
+  for (Node& node : graph.nodes) {
+    if (node.cell) limited.emplace(node.cell, limited_cell(node));
+    note(node.cell);
+    note(node.result);
+    std::ranges::for_each(node.values, note);
+    for (std::vector<Value>& list : node.items) std::ranges::for_each(list, note);
+  }
+  std::vector<Value> values(places.size());
+  std::ranges::transform(places, values.begin(), [](const Value* place) { return *place; });
+  values = substitute(std::move(values), std::move(limited));
+  for (std::size_t i = 0; i < places.size(); ++i) *places[i] = values[i];
+}
 
 bool has_cell(const NodeType& type) { return type.role == Role::modifier && type.assigns("cell"); }
 

@@ -10,6 +10,9 @@ namespace raygraph {
 /// Whether a node is a modifier that says which copy it is trying.
 bool has_cell(const NodeType& type);
 
+/// Gives each cell of a graph with no problems its range, which is only known once its modifier has been read.
+void limit_cells(Graph& graph);
+
 class CellUses {
  public:
   /// A repeating modifier's symbol, made at the first request. The node need not have been read.

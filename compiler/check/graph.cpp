@@ -93,7 +93,9 @@ std::unique_ptr<Graph> read_graph(std::string_view text, const GraphOptions& opt
     reporter.add(file.root.offset, {}, {}, "the graph has no \"scene\"");
   }
   if (reading.is_only_checked) reader.read_unused_subgraphs(file);
-  if (reporter.empty() && graph->scene != nullptr) check_step_budget(*graph->scene, reporter);
+  if (!reporter.empty()) return nullptr;
+  limit_cells(*graph);
+  if (graph->scene != nullptr) check_step_budget(*graph->scene, reporter);
   return reporter.empty() ? std::move(graph) : nullptr;
 }
 

@@ -119,7 +119,7 @@ class NodeReader {
   std::unordered_set<const Node*> hollow_;
   std::unordered_set<const Subgraph*> used_;
   std::size_t expanded_ = 0;
-  /// By a GLSL node's offset and signature, so that the uses of a subgraph share one function. Null after a problem.
+  /// By a GLSL node's code and signature, so that like nodes share one function. Null after a problem.
   std::unordered_map<std::string, const NodeType*> custom_types_;
   ValueSet within_floats_;  ///< Values that hold no constant too large for a float.
   int depth_ = 0;

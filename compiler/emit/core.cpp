@@ -18,7 +18,7 @@ constexpr int most_copies = 10000;
 constexpr int deepest_loops = 32;
 constexpr std::size_t most_code_megabytes = 4;
 constexpr std::string_view no_cage =
-    R"(it is endless, or can move or grow without limit, so an engine has no cage for it; add scene.bounds, such as )"
+    R"(is endless, or can move or grow without limit, so an engine has no cage for it; add scene.bounds, such as )"
     R"("bounds": {"min": [-5, -5, -5], "max": [5, 5, 5]}, or give the parameters that drive it a min and a max)";
 
 Bounds in_engine(const Bounds& bounds, Axes axes) {
@@ -56,6 +56,15 @@ std::vector<std::string> dropped_in_engine(const Graph& graph, const Scene& scen
   return dropped;
 }
 
+const Node& innermost_endless(const Placed& surface) {
+  const auto is_endless = [](const Placed& placed) { return !placed.bound().swept().is_bounded(); };
+  for (const Shape* shape = surface.shape;;) {
+    const auto child = std::ranges::find_if(shape->children, is_endless);
+    if (child == shape->children.end()) return *shape->node;
+    shape = child->shape;
+  }
+}
+
 bool check_copies(const Shapes& shapes, Reporter& reporter) {
   const auto is_over = [](const Shape& shape) { return shape.copies > most_copies || shape.loops > deepest_loops; };
   const auto over = std::ranges::find_if(shapes.all(), is_over);
@@ -80,7 +89,7 @@ bool reads_time(const std::string& glsl) {
 }  // namespace
 
 CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options,
-                      const GlslCheck& check_glsl) {
+                      const GlslCheck& check_glsl, bool needs_cage) {
   Reporter reporter;
   const std::unique_ptr<Graph> graph = options.solo.empty()
                                            ? read_graph(text, options, reporter, {file, check_glsl})
@@ -105,6 +114,9 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
         shapes.all().size(), most_shapes_as_code));
   }
   if (!check_copies(shapes, reporter)) return {.problems = reporter.locate(file, text)};
+  const std::optional<Bounds> bounds = to_bounds(scene.clipped ? scene.clipped->bound().swept() : Box{});
+  if (needs_cage && scene.surface && !bounds)
+    return refuse(fmt::format("{} {}", quote(innermost_endless(*scene.surface).label()), no_cage));
   Plan plan = plan_scene(graph->values, shapes, scene, options);
   Module module = emit_scene(*graph, scene, plan, options);
   if (module.most_inlined_calls > most_inlined_calls) {
@@ -114,15 +126,16 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
   }
 
   if (module.text.size() > most_code_megabytes << 20U) {
-    return refuse(fmt::format("its shader would be over {} MB, since so many of its shapes or values are unlike one "
-                              "another; share or repeat shapes, or split the scene",
-                              most_code_megabytes));
+    return refuse(
+        fmt::format("its shader would be over {} MB, since so many of its shapes or values are unlike one "
+                    "another; share or repeat shapes, or split the scene",
+                    most_code_megabytes));
   }
 
   Core core = {.glsl = std::move(module.text),
                .comments = std::move(module.comments),
                .parameters = graph->parameters,
-               .bounds = to_bounds(scene.clipped ? scene.clipped->bound().swept() : Box{}),
+               .bounds = bounds,
                .has_effects = !scene.effects.empty(),
                .explanation = explain(*graph, scene, plan, options)};
   if (options.engine) {
@@ -130,7 +143,6 @@ CoreResult build_core(std::string_view file, std::string_view text, const GraphO
       core.passes[pass] = cage ? std::optional(in_engine(*cage, *options.engine)) : std::nullopt;
     core.dropped = dropped_in_engine(*graph, scene, options.lighting);
     core.reads_world = in_world > 0 || core.has_effects || graph->values.reads_world;
-    if (scene.surface && !core.bounds) core.cage_problems = refuse(std::string(no_cage)).problems;
   }
   core.is_animated = reads_time(core.glsl);
   for (std::size_t i = 0; i < graph->images.size(); ++i) {

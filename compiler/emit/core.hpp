@@ -57,7 +57,6 @@ struct Core {
   std::optional<Bounds> bounds;
   /// For an engine: the passes, each with a box round it in the object's space, or none if it is endless.
   std::map<Pass, std::optional<Bounds>> passes;
-  Problems cage_problems;            ///< What to tell a target that needs the solid's cage, if it has none.
   std::vector<std::string> dropped;  ///< For an engine: what it leaves out of the graph, a clause each.
   bool reads_world = false;          ///< For an engine: whether it matters where the world's origin is.
   bool has_effects = false;          ///< Then `rg_Inputs` has `float frame_number` too, which moves the dither.
@@ -70,8 +69,8 @@ struct CoreResult {
   Problems problems;
 };
 
-/// Reads, checks, plans and emits a graph. `check_glsl` is a `Reading`'s.
+/// Reads, checks, plans and emits a graph. `check_glsl` is a `Reading`'s. `needs_cage` refuses an endless surface.
 CoreResult build_core(std::string_view file, std::string_view text, const GraphOptions& options,
-                      const std::function<Problems(const std::string&)>& check_glsl = {});
+                      const std::function<Problems(const std::string&)>& check_glsl = {}, bool needs_cage = false);
 
 }  // namespace raygraph

@@ -56,6 +56,7 @@ float rg_eye_depth(const rg_Inputs inputs, ${data}${eye}const vec2 pixel, const 
 )";
 
 // Samples lie on a golden-ratio lattice, which is even for any count and has its mean at the pixel's centre.
+// The slice's loop runs once, for the sake of Mesa's compile time, as in targets/wrapper.cpp.
 constexpr std::string_view pixel_function = R"(
 vec3 rg_pixel(const rg_Inputs inputs, ${data}${eye}const vec2 pixel, const vec2 resolution) {
 ?frame rg_Frame frame = rg_frame(inputs);
@@ -70,7 +71,9 @@ vec3 rg_pixel(const rg_Inputs inputs, ${data}${eye}const vec2 pixel, const vec2 
 !several !eye vec2 screen = (2.0 * pixel - resolution) / resolution.y;
 !several ?eye vec2 screen = (2.0 * (pixel + rg_eye.jitter) - resolution) / resolution.y;
   ${camera}
-?slice return rg_slice(rg_nearest(${arguments}${point}, ${far}), ${height}, ${height} / resolution.y);
+?slice float cut = 0.0;
+?slice for (float y = pixel.y; y <= resolution.y; y += resolution.y) cut = rg_nearest(${arguments}${point}, ${far});
+?slice return rg_slice(cut, ${height}, ${height} / resolution.y);
 !slice ${first_ray}
 !slice !shaded rg_Hit hit = rg_trace(${arguments}ray, max_steps);
 ?steps float heat = 3.0 * sqrt(min(hit.steps / float(max_steps), 1.0));

@@ -97,8 +97,6 @@ CompileResult compile_engines(std::string_view file, const std::string& name, co
   const auto refuse = [&](std::string message) {
     return CompileResult{.problems = {{.file = std::string(file), .message = std::move(message)}}};
   };
-  if (std::ranges::any_of(jobs, &EngineJob::needs_cage) && !core.cage_problems.empty())
-    return {.problems = core.cage_problems};
   if (core.passes.empty()) return refuse("the scene has no surface and no effect, so an engine has nothing to draw");
 
   EngineGraph graph = {.name = name,

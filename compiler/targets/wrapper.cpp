@@ -182,7 +182,12 @@ Wrapped wrap_core(const std::string& name, const Core& core, Stage stage, Progra
   } else {
     manifest.textures.push_back({.identifier = "rg_points", .role = "points", .binding = points_binding});
     body += "  vec3 p = texelFetch(rg_points, ivec2(pixel), 0).xyz;\n";
-    body += fmt::format("  vec3 result = vec3(rg_distance({}, p), 0.0, 0.0);\n", scene);
+    // This runs once. Outside any loop, a row of loops takes Mesa 22.3's software drivers exponential time to compile.
+    body += "  vec3 result = vec3(0.0);\n";
+    body += fmt::format(
+        "  for (float x = pixel.x; x < rg_uniforms.resolution.x; x += rg_uniforms.resolution.x) result.x = "
+        "rg_distance({}, p);\n",
+        scene);
   }
 
   Comments comments = wrapper_comments();

@@ -40,7 +40,12 @@ std::string png_row(std::size_t width, char depth, Colours colours, const std::s
          more_chunks + chunk("IDAT", "\x78\x01\x01" + lengths + '\0' + row + big_endian(0)) + chunk("IEND", "");
 }
 
-std::vector<float> levels(const std::string& bytes) { return decode_image(bytes).value_or(DecodedImage{}).rgba; }
+std::vector<float> levels(const std::string& bytes) {
+  const std::optional<Pixels> pixels = Pixels::decode(bytes);
+  std::vector<float> rgba(pixels ? 4 * pixels->width() * pixels->height() : 0);
+  if (pixels) pixels->read(0, rgba);
+  return rgba;
+}
 
 TEST(Image, GreyFillsThreeChannelsWithNoChangeOfGamma) {
   EXPECT_THAT(levels(png_row(1, 8, Colours::grey, "\x33")), ElementsAre(0.2F, 0.2F, 0.2F, 1));
@@ -87,10 +92,10 @@ TEST(Image, ReadsJpeg) {
 
 TEST(Image, RefusesWhatIsTooLargeDamagedOrOfAnotherFormat) {
   const auto row = [](std::size_t width) { return png_row(width, 8, Colours::grey, std::string(width, 'a')); };
-  EXPECT_TRUE(decode_image(row(max_image_side)));
+  EXPECT_TRUE(Pixels::decode(row(max_image_side)));
   EXPECT_FALSE(read_image_header(row(max_image_side + 1)));
-  EXPECT_FALSE(decode_image(row(100).substr(0, 60)));
-  EXPECT_FALSE(decode_image("P6 1 1 255 abc"));
+  EXPECT_FALSE(Pixels::decode(row(100).substr(0, 60)));
+  EXPECT_FALSE(Pixels::decode("P6 1 1 255 abc"));
 }
 
 }  // namespace

@@ -16,26 +16,15 @@ std::string of_texels(const std::vector<int>& size, std::size_t channels, bool i
                      fmt::join(size, ", "), channels, is_float, is_filtered, base64(bytes));
 }
 
-/// 1 for grey, 3 for opaque, or 4.
-std::size_t channels_used(const std::vector<float>& rgba) {
-  std::size_t channels = 1;
-  for (std::size_t i = 0; i < rgba.size(); i += 4) {
-    if (rgba[i + 3] != 1) return 4;
-    if (rgba[i] != rgba[i + 1] || rgba[i] != rgba[i + 2]) channels = 3;
-  }
-  return channels;
-}
-
 std::string image_expression(const Core::Image& image) {
-  const Texels texels = texels_of(image);
+  const Texels texels(image);
   // A browser would cut 16 bits to 8, and would turn a photograph as its Exif block says.
   const bool may_turn = image.bytes.find(std::string_view("Exif\0\0", 6)) != std::string::npos ||
                         image.bytes.find("eXIf") != std::string::npos;
   if (!image.is_3d && !texels.is_float && !may_turn && texels.size[0] * texels.size[1] > most_plain_texels) {
     return fmt::format("await textureOfFile({}, '{}')", image.is_filtered, base64(image.bytes));
   }
-  const std::size_t channels = channels_used(texels.rgba);
-  return of_texels(texels.size, channels, texels.is_float, image.is_filtered, texels.bytes(channels));
+  return of_texels(texels.size, texels.channels, texels.is_float, image.is_filtered, texels.bytes(texels.channels));
 }
 
 }  // namespace

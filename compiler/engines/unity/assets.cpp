@@ -229,17 +229,18 @@ Fill cage_fields(const Bounds& box) {
 /// Raw texels, since Unity's importer would turn a picture over, and may scale or compress it.
 Fill texture_fields(const EngineTexture& texture) {
   const bool is_data = texture.image == nullptr;
-  const Texels texels =
-      is_data ? Texels{.size = {texture.width, texture.height}, .is_float = true} : texels_of(*texture.image);
-  const std::string bytes = is_data ? std::string(texture.bytes) : texels.bytes();
+  const std::optional<Texels> texels = is_data ? std::nullopt : std::optional(Texels(*texture.image));
+  const std::vector<int> size = texels ? texels->size : std::vector{texture.width, texture.height};
+  const bool is_float = !texels || texels->is_float;
+  const std::string bytes = texels ? texels->bytes() : std::string(texture.bytes);
   std::string hex;
   for (const char byte : bytes) append_hex(hex, static_cast<unsigned char>(byte), 1);
-  return {{"width", std::to_string(texels.size[0])},
-          {"height", std::to_string(texels.size[1])},
-          {"depth", texture.is_3d() ? std::to_string(texels.size[2]) : ""},
-          {"graphics_format", texels.is_float ? "52" : "8"},
+  return {{"width", std::to_string(size[0])},
+          {"height", std::to_string(size[1])},
+          {"depth", texture.is_3d() ? std::to_string(size[2]) : ""},
+          {"graphics_format", is_float ? "52" : "8"},
           {"size", std::to_string(bytes.size())},
-          {"format", texels.is_float ? "20" : "4"},  // RGBAFloat, RGBA32
+          {"format", is_float ? "20" : "4"},  // RGBAFloat, RGBA32
           {"filter", !is_data && texture.image->is_filtered ? "1" : "0"},
           {"texels", std::move(hex)}};
 }

@@ -424,11 +424,17 @@ rg_Taps rg_system_part_occlusion(rg_Frame frame, rg_Ray ray, rg_Taps before)
     float2 span = rg_system_part_span(frame, part, local);
     if (span.x <= span.y)
     {
-        for (int i = 1; i <= 5; i++)
+        float fall = (0.2 * ray.end) / 1.0;
+        float d = -1e+18;
+        for (int i = 5; i > 0; i--)
         {
             float t = (0.2 * float(i)) * ray.end;
-            float d = rg_system_part_distance(frame, part, local.origin + (local.direction * t), t);
-            taps = rg_Taps{ float4(taps.first.yzw, taps.last), fast::min(taps.first.x, d / t) };
+            d -= fall;
+            if (d < ((0.998 * taps.last) * t))
+            {
+                d = rg_system_part_distance(frame, part, local.origin + (local.direction * t), t);
+            }
+            taps = rg_Taps{ float4(fast::min(taps.last, d / t), taps.first.xyz), taps.first.w };
         }
     }
     return taps;

@@ -858,6 +858,7 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
         float t = span.x;
         float previous = 1e+18f;
         float advance = 0.0f;
+        float sure = 0.0f;
         [loop]
         for (int steps = 1; t <= span.y; steps++)
         {
@@ -868,6 +869,14 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
             {
                 break;
             }
+            float clear = stride * (d - (penumbra * lit));
+            if (advance > (sure + max(clear, 0.0f)))
+            {
+                t -= (advance - sure);
+                advance = sure;
+                continue;
+            }
+            float approach = clamp(stride * (((previous - d) / max(advance, 1e-18f)) + (ray.spread * lit)), 0.0f, 1.0f);
             if (is_coarse)
             {
                 tmp2 = rg_coarse_step(stride * d, (d * advance) / max(previous - d, 1e-18f), penumbra);
@@ -877,7 +886,9 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
                 tmp2 = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
             }
             advance = tmp2;
-            t += advance;
+            sure = advance;
+            advance = max(sure, min((clear * 1.8f) / (1.0f + approach), span.y - t));
+            t = (advance > sure) ? min(t + advance, span.y) : (t + advance);
             previous = d;
         }
         if (lit < dark)
@@ -921,11 +932,11 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
         if (span.x <= span.y)
         {
             [loop]
-            for (int i = 1; i <= 5; i++)
+            for (int i = 5; i > 0; i--)
             {
                 float t = (0.2f * float(i)) * ray.end;
                 float d = rg_parts_distance(part, local.origin + (local.direction * t), t);
-                rg_Taps tmp1 = { float4(taps.first.yzw, taps.last), min(taps.first.x, d / t) };
+                rg_Taps tmp1 = { float4(min(taps.last, d / t), taps.first.xyz), taps.first.w };
                 taps = tmp1;
             }
         }

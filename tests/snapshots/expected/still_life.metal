@@ -869,6 +869,7 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
         float t = span.x;
         float previous = 1e+18;
         float advance = 0.0;
+        float sure = 0.0;
         for (int steps = 1; t <= span.y; steps++)
         {
             float penumbra = ray.spread * t;
@@ -878,6 +879,14 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
             {
                 break;
             }
+            float clear = stride * (d - (penumbra * lit));
+            if (advance > (sure + fast::max(clear, 0.0)))
+            {
+                t -= (advance - sure);
+                advance = sure;
+                continue;
+            }
+            float approach = fast::clamp(stride * (((previous - d) / fast::max(advance, 1e-18)) + (ray.spread * lit)), 0.0, 1.0);
             if (is_coarse)
             {
                 tmp2 = rg_coarse_step(stride * d, (d * advance) / fast::max(previous - d, 1e-18), penumbra);
@@ -887,7 +896,9 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
                 tmp2 = rg_shadow_step(d, previous, advance, penumbra, lit, stride, ray.start);
             }
             advance = tmp2;
-            t += advance;
+            sure = advance;
+            advance = fast::max(sure, fast::min((clear * 1.8) / (1.0 + approach), span.y - t));
+            t = (advance > sure) ? fast::min(t + advance, span.y) : (t + advance);
             previous = d;
         }
         if (lit < dark)
@@ -931,11 +942,11 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
         float2 span = rg_parts_span(part, local);
         if (span.x <= span.y)
         {
-            for (int i = 1; i <= 5; i++)
+            for (int i = 5; i > 0; i--)
             {
                 float t = (0.2 * float(i)) * ray.end;
                 float d = rg_parts_distance(part, local.origin + (local.direction * t), t);
-                taps = rg_Taps{ float4(taps.first.yzw, taps.last), fast::min(taps.first.x, d / t) };
+                taps = rg_Taps{ float4(fast::min(taps.last, d / t), taps.first.xyz), taps.first.w };
             }
         }
     }

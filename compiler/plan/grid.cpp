@@ -71,13 +71,13 @@ bool Cells::is_worth_splitting(const Cell& cell, std::size_t level) const {
 void Cells::prune(const Pruner& pruner, Cell& cell, std::size_t level, Pruner::Workspace& workspace) const {
   const Selection candidates = std::move(cell.list);
   const Pruned pruned = pruner.prune(cell.cube, candidates, workspace);
-  cell.list = pruner.keep(candidates, pruned, all_lanes);
+  cell.list = pruner.keep(candidates, pruned, all_lanes, workspace);
   cell.least = std::max(cell.least, std::ranges::min(pruned.least));
   if (!is_worth_splitting(cell, level)) return;
   cell.parts.reserve(lane_count);
   for (int lane = 0; lane < lane_count; ++lane) {
     Cell& part = cell.parts.emplace_back(Cell{cell.cube.part(lane), std::max(cell.least, pruned.least[lane])});
-    if (needs_list(part)) part.list = pruner.keep(candidates, pruned, std::uint64_t{1} << lane);
+    if (needs_list(part)) part.list = pruner.keep(candidates, pruned, std::uint64_t{1} << lane, workspace);
   }
 }
 
@@ -97,8 +97,8 @@ double Cells::refine(const Pruner& pruner, std::vector<Cell*>& cells, std::size_
   for (std::span<Cell* const> left = chosen; !left.empty() && room_ > 0;) {
     std::size_t count = 0;
     for (double most = 0; count < left.size() && most < room_; ++count) most += lane_count * operands(*left[count]);
-    in_parallel(count,
-                [&](std::size_t index, Pruner::Workspace& workspace) { prune(pruner, *left[index], level, workspace); });
+    in_parallel(
+        count, [&](std::size_t index, Pruner::Workspace& workspace) { prune(pruner, *left[index], level, workspace); });
     for (Cell* cell : left.first(count)) {
       for (Cell& part : cell->parts) {
         room_ -= operands(part);
@@ -175,8 +175,7 @@ class Cells::Writer {
     if (!cell.parts.empty()) {
       const std::size_t first = add_texels(lane_count);
       fields[3] = static_cast<float>(first);
-      for (std::size_t lane = 0; lane < lane_count; ++lane)
-        write_cell(cell.parts[lane], level + 1, first + lane);
+      for (std::size_t lane = 0; lane < lane_count; ++lane) write_cell(cell.parts[lane], level + 1, first + lane);
     } else {
       const ListPlace place = cells_.needs_list(cell) ? place_of(cell, level) : whole_list_;
       fields[1] = static_cast<float>(place.first);

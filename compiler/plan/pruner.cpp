@@ -1,5 +1,6 @@
 #include "compiler/plan/pruner.hpp"
 
+#include <bit>
 #include <numbers>
 
 namespace raygraph {
@@ -17,19 +18,18 @@ void each_lane(Function function) {
 // Written so that a NaN keeps the operand.
 std::uint64_t lanes_not_beyond(const Lanes& low, const Lanes& first, float first_margin, const Lanes& second,
                                float second_margin) {
-  std::array<std::uint32_t, lane_count> bits{};
-  constexpr auto weights = [] {
-    std::array<std::uint32_t, lane_count> powers{};
-    for (int lane = 0; lane < lane_count; ++lane) powers[lane] = 1U << (lane % 32);
-    return powers;
-  }();
-  each_lane(
-      [&](int i) { bits[i] = low[i] > std::min(first[i] + first_margin, second[i] + second_margin) ? 0 : weights[i]; });
-  std::array<std::uint32_t, 2> halves{};
-  for (int half = 0; half < 2; ++half) {
-    for (int i = 0; i < 32; ++i) halves[half] |= bits[32 * half + i];
-  }
-  return std::uint64_t{halves[1]} << 32U | halves[0];
+  std::array<std::uint8_t, lane_count> flags{};
+  each_lane([&](int i) {
+    const float one = first[i] + first_margin;
+    const float other = second[i] + second_margin;
+    flags[i] = low[i] > (other < one ? other : one) ? 0 : 1;
+  });
+  // The product gathers the low bits of eight bytes in its top byte.
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t bits = 0;
+  for (const std::uint64_t eight : std::bit_cast<std::array<std::uint64_t, lane_count / 8>>(flags))
+    bits = bits >> 8U | (eight * 0x0102040810204080U & 0xff00000000000000U);
+  return bits;
 }
 
 void negate(Lanes& low, Lanes& high) {
@@ -290,7 +290,7 @@ class Pruner::Pass {
   std::vector<std::uint64_t> needed_;
 };
 
-Pruned Pruner::prune(const Cube& cube, const Selection& candidates, Workspace& workspace) const {
+RAYGRAPH_WIDE_LANES Pruned Pruner::prune(const Cube& cube, const Selection& candidates, Workspace& workspace) const {
   // The shader finds its cell in floats, so each lane answers for a little more than itself.
   const double step = cube.size / Cube::splits;
   const double half = step * 0.505;
@@ -306,9 +306,10 @@ Pruned Pruner::prune(const Cube& cube, const Selection& candidates, Workspace& w
   return Pass(*this, candidates, workspace).run();
 }
 
-Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::uint64_t lanes) const {
-  Selection kept;
-  kept.reserve(candidates.size());
+Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::uint64_t lanes,
+                       Workspace& workspace) const {
+  Selection& kept = workspace.kept;
+  kept.clear();
   std::uint32_t dropped_until = 0;
   for (std::size_t place = 0; place < candidates.size(); ++place) {
     if (candidates[place] < dropped_until) continue;
@@ -320,18 +321,18 @@ Selection Pruner::keep(const Selection& candidates, const Pruned& pruned, std::u
   }
 
   // A group that is all that is left of a fold takes the fold's place, which keeps long edit lists shallow.
-  Selection shallow;
-  for (std::size_t i = 0; i < kept.size(); ++i) {
-    const Tree::Operand& operand = tree_.operands[kept[i]];
-    if (!operand.is_leaf && i > 0 && !tree_.operands[kept[i - 1]].is_leaf) {
-      const auto after = std::ranges::lower_bound(kept, operand.end);
-      if (after == kept.end() || *after >= tree_.operands[kept[i - 1]].end) continue;
+  std::size_t count = 0;
+  const Tree::Operand* before = nullptr;
+  for (auto next = kept.begin(); next != kept.end(); ++next) {
+    const Tree::Operand& operand = tree_.operands[*next];
+    const Tree::Operand* const outer = std::exchange(before, &operand);
+    if (!operand.is_leaf && outer != nullptr && !outer->is_leaf) {
+      const auto after = std::lower_bound(next, kept.end(), operand.end);
+      if (after == kept.end() || *after >= outer->end) continue;
     }
-    shallow.push_back(kept[i]);
+    kept[count++] = *next;
   }
-  // Every cell holds one.
-  shallow.shrink_to_fit();
-  return shallow;
+  return {kept.begin(), kept.begin() + static_cast<std::ptrdiff_t>(count)};
 }
 
 double Pruner::cost(const Selection& candidates) const {

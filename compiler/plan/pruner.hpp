@@ -48,6 +48,7 @@ class Pruner {
     std::vector<Lanes> registers;
     std::vector<Place> places;  ///< One for the root, then one for each candidate.
     std::vector<std::size_t> fold;
+    Selection kept;
     std::array<Lanes, 3> centres{};
     std::array<Lanes, 6> sides{};
     float radius = 0;
@@ -58,7 +59,8 @@ class Pruner {
 
   Pruned prune(const Cube& cube, const Selection& candidates, Workspace& workspace) const;
   /// The candidates that any of these lanes needs.
-  [[nodiscard]] Selection keep(const Selection& candidates, const Pruned& pruned, std::uint64_t lanes) const;
+  [[nodiscard]] Selection keep(const Selection& candidates, const Pruned& pruned, std::uint64_t lanes,
+                               Workspace& workspace) const;
   /// About how many tape steps `prune` takes.
   [[nodiscard]] double cost(const Selection& candidates) const;
 

@@ -10,8 +10,6 @@ namespace {
 
 constexpr int most_rounds = 64;
 
-using Kernel = void (*)(const float*, const float*, const float*, float*);
-
 // One loop for each operation, so that the compiler can vectorise it.
 template <Op op>
 void kernel(const float* a, const float* b, const float* c, float* __restrict result) {
@@ -19,11 +17,10 @@ void kernel(const float* a, const float* b, const float* c, float* __restrict re
 }
 
 template <std::size_t... op>
-constexpr auto make_kernels(std::index_sequence<op...> /*ops*/) {
-  return std::array<Kernel, sizeof...(op)>{&kernel<static_cast<Op>(op)>...};
+void run_kernel(std::index_sequence<op...> /*ops*/, Op chosen, const float* a, const float* b, const float* c,
+                float* result) {
+  static_cast<void>(((chosen == static_cast<Op>(op) && (kernel<static_cast<Op>(op)>(a, b, c, result), true)) || ...));
 }
-
-constexpr auto kernels = make_kernels(std::make_index_sequence<static_cast<std::size_t>(Op::select) + 1>());
 
 }  // namespace
 
@@ -173,7 +170,7 @@ Tape::Tape(Value value, std::span<const Value> inputs, bool takes_ranges) {
   high_ = result.high;
 }
 
-Tape::Range Tape::run(std::span<const Lanes* const> inputs, std::vector<Lanes>& scratch) const {
+RAYGRAPH_WIDE_LANES Tape::Range Tape::run(std::span<const Lanes* const> inputs, std::vector<Lanes>& scratch) const {
   if (scratch.size() < steps_.size()) scratch.resize(steps_.size());
   const auto at = [&](std::size_t index) {
     return index < inputs.size() ? inputs[index] : &scratch[index - inputs.size()];
@@ -183,8 +180,8 @@ Tape::Range Tape::run(std::span<const Lanes* const> inputs, std::vector<Lanes>& 
     if (op == Op::constant) {
       scratch[index].fill(constant);
     } else {
-      kernels[static_cast<std::size_t>(op)](at(operands[0])->data(), at(operands[1])->data(), at(operands[2])->data(),
-                                            scratch[index].data());
+      run_kernel(std::make_index_sequence<static_cast<std::size_t>(Op::select) + 1>(), op, at(operands[0])->data(),
+                 at(operands[1])->data(), at(operands[2])->data(), scratch[index].data());
     }
   }
   return {at(low_), at(high_)};

@@ -8,6 +8,14 @@
 
 #include "compiler/values/values.hpp"
 
+// For a function that loops over lanes: a copy for wider registers, chosen when the program starts. Results are the
+// same.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#define RAYGRAPH_WIDE_LANES __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define RAYGRAPH_WIDE_LANES
+#endif
+
 namespace raygraph {
 
 constexpr int lane_count = 64;

@@ -25,11 +25,7 @@ class SceneAnalyser {
   Scene run(double fineness) {
     read_surface();
     read_effects();
-    Box framed = scene_.clipped ? shapes_.framed(*scene_.clipped) : Box{};
-    for (const Node* volume : scene_.effects_of("volume")) framed.include(box_at_defaults(*volume));
-    const bool has_size = !framed.is_empty() && framed.diagonal() > 0;
-    centre_ = has_size ? values_.vec3(framed.middle(0), framed.middle(1), framed.middle(2)) : values_.vec3(0, 0, 0);
-    radius_ = has_size ? framed.diagonal() / 2 : 1;
+    frame();
     const Node& camera = settings("camera");
     read_camera(camera);
     read_film(camera);
@@ -82,9 +78,34 @@ class SceneAnalyser {
     return moved;
   }
 
-  Box box_at_defaults(const Node& volume) {
-    const Value corner = volume.value("size") * 0.5;
-    return shapes_.at_defaults(Bound::around(-corner, corner, values_.constant(1)).placed(own_placement_of(volume)));
+  void frame() {
+    Framed framed = scene_.clipped ? shapes_.framed(*scene_.clipped) : Framed{};
+    Box shown = framed.shown();
+    // Fog and water are often far larger than the subject, so they are framed only when there is no other.
+    for (const bool is_volume : {true, false}) {
+      if (!is_volume && !shown.is_empty()) break;
+      for (const Node* effect : scene_.effects) {
+        const Value size = effect->value("size");
+        if (!size || (effect->type->name == "volume") != is_volume) continue;
+        const Bound box = Bound::around(size * -0.5, size * 0.5, values_.constant(1)).placed(own_placement_of(*effect));
+        shown.include(shapes_.at_defaults(box));
+      }
+    }
+    const auto has_size = [](const Box& box) { return !box.is_empty() && box.is_bounded() && box.diagonal() > 0; };
+    const auto middle = [&](const Box& box) { return values_.vec3(box.middle(0), box.middle(1), box.middle(2)); };
+    if (has_size(shown)) {
+      centre_ = middle(shown);
+      radius_ = shown.diagonal() / 2;
+    } else {
+      // The camera must clear an endless ground.
+      const double top = scene_.clipped ? shapes_.at_defaults(scene_.clipped->bound()).axes[1].high : 0;
+      const bool is_high = top > 0.5 && top < endless;
+      centre_ = values_.vec3(0, is_high ? top : 0, 0);
+      radius_ = is_high ? std::max(top, 1.0) : 1;
+    }
+    framed.widest.include(shown);
+    widest_centre_ = has_size(framed.widest) ? middle(framed.widest) : centre_;
+    widest_radius_ = has_size(framed.widest) ? framed.widest.diagonal() / 2 : radius_;
   }
 
   void read_camera(const Node& node) {
@@ -110,7 +131,7 @@ class SceneAnalyser {
   void read_march(const Node& node, double fineness) {
     constexpr double most_steps = 8192;
     const Value eye = scene_.camera.position;
-    Value far_side = (length(eye - centre_) + radius_) * 10;
+    Value far_side = (length(eye - widest_centre_) + widest_radius_) * 10;
     Value steepness = values_.constant(1);
     Value stretch = values_.constant(1);
     if (scene_.clipped) {
@@ -133,7 +154,7 @@ class SceneAnalyser {
     march.max_distance = or_else(node.value("max_distance"), far_side);
     // A stretched shape understates its distance, so the distance must get that much smaller. Floats set the floor.
     constexpr double float_noise = 1e-6;
-    const Value noise = (length(eye) + length(centre_) + radius_) * float_noise;
+    const Value noise = ((length(eye) + length(centre_)) * 0.1 + radius_) * float_noise;
     march.precision = max(node.value("precision") / (stretch * fineness), float_noise);
     march.min_distance = max(or_else(node.value("min_distance"), noise) / stretch, 1e-18);
     march.stretch = stretch;
@@ -147,8 +168,10 @@ class SceneAnalyser {
     sun.name = "sun";
     sun.value("color") = values_.vec3(0.9, 0.86, 0.78);
     sun.list("shadow") = {&shadow};
-    shadow.value("bias") =
-        values_.constant(std::min(0.01 * radius_, 0.002 * shapes_.at_defaults(scene_.march.max_distance)[0].high));
+    // A camera may look closely at one corner of a large scene.
+    const double seen = shapes_.at_defaults(scene_.camera.target_distance * scene_.camera.half_height)[0].high;
+    shadow.value("bias") = values_.constant(std::min(0.01 * (seen > 0 ? std::min(radius_, seen) : radius_),
+                                                     0.002 * shapes_.at_defaults(scene_.march.max_distance)[0].high));
     sky.name = "sky";
     sky.value("color") = values_.vec3(0.9, 1.05, 1.35);
     sky.list("occlusion") = {&graph_.add_default("occlusion")};
@@ -213,6 +236,8 @@ class SceneAnalyser {
   Scene scene_;
   Value centre_;
   double radius_ = 1;
+  Value widest_centre_;
+  double widest_radius_ = 1;
 };
 
 }  // namespace

@@ -35,11 +35,24 @@ struct Placed {
 
 /// A step of distance / slope never passes the surface.
 struct Slope {
+  /// Steeper shapes take longer than any frame may.
+  static constexpr double steepest = 256;
+
   Value local;            ///< With `p`.
   Value object;           ///< With `object_p`, in the shape's own units.
   Value stretch;          ///< How many times the distance may understate the way to the surface, from uneven scale.
   bool is_global = true;  ///< Whether it holds between any two points, not just near the surface.
   bool is_rough = false;  ///< Whether it is a guess or ignores jumps, so that a step may overshoot.
+};
+
+/// Boxes round the bounded shapes; empty if there are none.
+struct Framed {
+  Box widest;              ///< For any value of the parameters that have limits.
+  Box usual;               ///< For their defaults.
+  bool is_hidden = false;  ///< Whether the parameters' defaults switch it off.
+
+  /// What a camera should show.
+  [[nodiscard]] Box shown() const;
 };
 
 /// A shape in its own space, before its transform.
@@ -53,12 +66,12 @@ struct Shape {
   Value depth;
   Slope slope;
   Value reach;  ///< A combiner's blend distance, or by how much a modifier may lower its child's distance, at most.
-  Value reach_factor;         ///< How many times further than it is asked a modifier needs its child exactly.
-  Value normal;               ///< Set if this is a half-space through the origin.
-  Box framed;                 ///< What a camera should show: the bounded shapes.
-  double primitives = 1;      ///< With shared shapes counted at each use.
-  double copies = 1;          ///< The most of any shape inside that repeats and mirrors try at one point.
-  int loops = 0;              ///< How deep those nest.
+  Value reach_factor;  ///< How many times further than it is asked a modifier needs its child exactly.
+  Value normal;        ///< Set if this is a half-space through the origin.
+  Framed framed;
+  double primitives = 1;  ///< With shared shapes counted at each use.
+  double copies = 1;      ///< The most of any shape inside that repeats and mirrors try at one point.
+  int loops = 0;          ///< How deep those nest.
   unsigned height = 1;
   bool has_material = false;  ///< On anything inside.
   bool is_opaque = false;     ///< Whether a user's GLSL leaves its distance unknown until the shader runs.
@@ -88,7 +101,7 @@ class Shapes {
   /// The bound itself where following time and parameters is cheap and gains much; else its sweep.
   [[nodiscard]] Bound affordable(const Bound& bound) const;
   /// The bounded shapes, in the parent's space.
-  [[nodiscard]] Box framed(const Placed& placed) const;
+  [[nodiscard]] Framed framed(const Placed& placed) const;
   /// A modifier's inputs, and the `shape_` names that tell its body about the child.
   [[nodiscard]] Bindings modifier_bindings(const Shape& shape) const;
 
@@ -96,20 +109,30 @@ class Shapes {
   [[nodiscard]] Value surface_field(const Node& material, const SurfaceField& field) const;
 
  private:
+  // materials.cpp
   void add_surface_fields(const Node& material);
   [[nodiscard]] const Bindings& body_of(const Node& material) const;
+
+  // roles.cpp
   [[nodiscard]] Bound child_bound(const Shape& shape) const;
   void analyse_other_combiner(Shape& shape, const Bindings& body);
   void analyse_primitive(Shape& shape);
   void analyse_combiner(Shape& shape);
   void analyse_modifier(Shape& shape);
   [[nodiscard]] double copies_tried(const Shape& shape) const;
-  void add_varying_inputs(Shape& shape);
-  void add_slope_of(Value input, Value gain, Shape& shape);
   [[nodiscard]] Bound overlap(const std::vector<Bound>& certain) const;
 
+  // varying_inputs.cpp
+  void add_varying_inputs(Shape& shape);
+  void add_slope_of(Value input, Value gain, Shape& shape);
+
+  // framing.cpp
+  [[nodiscard]] Framed framed(const Bound& widest, const Bound& usual) const;
+  void frame(Shape& shape, const Bound& at_point) const;
+
   Values& values_;
-  ValueMap<Components<Interval>> defaults_;
+  ValueMap<Components<Interval>> default_parameters_;  ///< For framing: those with limits are as the file has them.
+  ValueMap<Components<Interval>> defaults_;            ///< With time 0, and the first copy of each repeat.
   ValueMap<Components<Interval>> nonzero_;  ///< The same with ones for zeros, which could hide an endless factor.
   std::deque<Shape> shapes_;
   std::unordered_map<const Node*, std::optional<Placed>> analysed_;
@@ -120,6 +143,11 @@ class Shapes {
 
 /// Whether a shape is a minimum or a maximum, blended alike everywhere, so that far operands can be left out.
 bool is_prunable(const Shape& shape);
+
+bool has_more_terms_than(std::span<const Value> roots, int limit);
+
+/// A scalar, or if it differs between a repeated shape's copies, its upper limit up to `most`.
+Value for_all_cells(Value value, double most);
 
 /// A scalar itself if it is cheap to compute or has no upper limit; else that limit.
 Value affordable_limit(Value value);

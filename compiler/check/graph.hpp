@@ -56,9 +56,10 @@ struct Graph {
   Values values;
   std::deque<Node> nodes;
   std::vector<Parameter> parameters;
-  std::vector<Value> parameter_values;  ///< Symbols; null for textures.
-  std::vector<ImageFile> images;        ///< For each of `values.images`.
-  std::deque<NodeType> custom_types;    ///< Those of the user's GLSL nodes.
+  std::vector<Value> parameter_values;               ///< Symbols; null for textures.
+  std::vector<std::vector<float>> written_defaults;  ///< The parameters', before the options set any.
+  std::vector<ImageFile> images;                     ///< For each of `values.images`.
+  std::deque<NodeType> custom_types;                 ///< Those of the user's GLSL nodes.
   const Node* scene = nullptr;
 
   /// A node with every input at its default.

@@ -224,6 +224,7 @@ void read_parameters(std::span<const Json> members, const GraphOptions& options,
     for (int n = 2; !identifiers.insert(parameter.identifier).second; ++n)
       parameter.identifier = fmt::format("{}_{}", base, n);
     graph.parameter_values.push_back(symbol_for(parameter, graph.values));
+    graph.written_defaults.push_back(parameter.default_value);
   }
   for (const auto& [name, text] : options.defaults) set_default(name, text, graph, reporter);
 }

@@ -48,7 +48,8 @@ constexpr std::string_view each_part = R"(
 // A relaxed march steps to where a plane at the last approach rate would just be safe, and takes the step back if the
 // two safe spheres do not overlap; rounding must not carry such a step out of the span, where it would go unchecked.
 // The same rate places the hit more closely than the tolerance does. A rough march may overshoot, and halves its stride
-// each time that it crosses the surface.
+// each time that it crosses the surface. The normal's taps are added in the part's space, where a distant one has
+// digits to spare.
 constexpr std::string_view trace_function = R"(
 rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const rg_Hit before) {
   rg_Ray ray = whole;
@@ -91,13 +92,15 @@ rg_Hit ${name}_trace(${parameters}const rg_Ray whole, const int max_steps, const
 
 ?several ?row ${name}_Row part = ${name}_row(${arguments}found);
   vec3 p = ray.origin + ray.end * ray.direction;
-  float tap_size = rg_tap_size(ray, ray.end, p);
+  rg_Ray probe = ${name}_local_ray(${part_arguments}rg_Ray(p, ray.direction, 0.0, 0.0, 0.0, 0.0));
+!along_ray float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction));
+?along_ray float tap_size = rg_tap_size(ray, ray.end, max(abs(p), abs(probe.origin) / length(probe.direction)));
   vec4 taps = vec4(0.0);
   [[dont_unroll]] for (int i = 0; i < 4; ++i) {
     vec3 tap = rg_tap(i);
-    vec3 beside = p + tap_size * tap;
+    vec3 aside = ${name}_local_ray(${part_arguments}rg_Ray(p, tap, 0.0, 0.0, 0.0, 0.0)).direction;
     float reach = 8.0 * (tap_size + ray.margin + ray.spread * ray.end);
-    taps += vec4(tap, 1.0) * ${name}_distance(${shape_arguments}${name}_local_point(${part_arguments}beside), ${beside}reach);
+    taps += vec4(tap, 1.0) * ${name}_distance(${shape_arguments}probe.origin + tap_size * aside, ${beside}reach);
   }
   hit = rg_settle(whole, hit, ray.end, taps, tap_size);
   hit.surface = ${name}_material(${shape_arguments}hit.position, ${hit_values}8.0 * (tap_size + ray.margin + ray.spread * ray.end));
@@ -214,7 +217,7 @@ class GroupWriter {
                   {"part_arguments", part_arguments},
                   {"shape_arguments", part_arguments + (is_masked ? "mask, " : "")},
                   {"along_ray", uses_object_point_ ? "ray.origin + t * ray.direction, " : ""},
-                  {"beside", uses_object_point_ ? "beside, " : ""}});
+                  {"beside", uses_object_point_ ? "p + tap_size * tap, " : ""}});
   }
 
   void write() {
@@ -259,10 +262,6 @@ class GroupWriter {
     const auto ray = [&](const char* field, int width) {
       return values_.symbol(fmt::format("ray.{}", field), width, uses::point);
     };
-    Block point(module_);
-    add_function("vec3", "local_point", part_parameters_ + "const vec3 p", point,
-                 point(group_.to_local * (values_.point() - group_.position)));
-
     Block local(module_);
     const std::vector<std::string> fields = local(
         std::array{group_.to_local * (ray("origin", 3) - group_.position), group_.to_local * ray("direction", 3),

@@ -150,7 +150,7 @@ class Finder final : public ShapeFinder {
 
   // A user's GLSL cannot be run here. Inside its bound it counts as very near, so it gets what nothing else explains.
   Hit guess(const Shape& shape, const Numbers& p) {
-    const double near = 0.005 * (shape.framed.is_empty() ? 1 : shape.framed.diagonal());
+    const double near = 0.005 * (shape.framed.usual.is_empty() ? 1 : shape.framed.usual.diagonal());
     const double gap = gap_to(shape.bound, p);
     return {std::max(gap, near), shape.node, gap < near};
   }

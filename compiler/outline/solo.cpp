@@ -144,7 +144,7 @@ class Soloist {
     Node& slab = graph_.add_default("extrude");
     give(slab, "shape", {&shape});
     const auto placed = can_analyse(shape) ? shapes_.analyse(shape, Placement::identity(values_)) : std::nullopt;
-    const Box box = placed ? shapes_.framed(*placed) : Box{};
+    const Box box = placed ? shapes_.framed(*placed).shown() : Box{};
     if (!box.is_empty()) slab.value("depth") = values_.constant(0.05 * std::hypot(box.size(0), box.size(1)));
     return &slab;
   }

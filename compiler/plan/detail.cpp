@@ -6,8 +6,6 @@
 namespace raygraph {
 namespace {
 
-Enclosure enclose_everywhere(Value value) { return enclose(value, value->owner->point(), {}); }
-
 // Coarsest first.
 std::vector<Value> layers_of(Value distance) {
   std::vector<Value> layers = layers_in({&distance, 1});

@@ -20,6 +20,10 @@ struct Enclosure {
 /// The slope is proved, except that those of several noises add as independent chances do.
 Enclosure enclose(Value value, Value variable, const Components<Interval>& region);
 
+inline Enclosure enclose_everywhere(Value value) { return enclose(value, value->owner->point(), {}); }
+inline Value highest(Value value) { return enclose_everywhere(value).high; }
+inline Value lowest(Value value) { return enclose_everywhere(value).low; }
+
 /// The steepest slope seen between nearby sample points of a bounded region. For values with no provable slope.
 /// `symbols` has the values to assume for time and parameters.
 double sample_slope(Value value, Value variable, const Components<Interval>& region,

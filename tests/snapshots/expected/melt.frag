@@ -211,11 +211,6 @@ vec3 rg_tap(int i)
     return (vec3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) * 2.0) - vec3(1.0);
 }
 
-vec3 rg_drop_part_local_point(rg_Frame frame, rg_drop_part_Row part, vec3 p)
-{
-    return p;
-}
-
 // Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance.
 rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, vec4 taps, float tap_size)
 {
@@ -293,15 +288,16 @@ rg_Hit rg_drop_part_trace(rg_Frame frame, rg_Ray whole, int max_steps, rg_Hit be
         return hit;
     }
     vec3 p = ray.origin + (ray.direction * ray.end);
-    float tap_size = rg_tap_size(ray, ray.end, p);
+    rg_Ray probe = rg_drop_part_local_ray(frame, part, rg_Ray(p, ray.direction, 0.0, 0.0, 0.0, 0.0));
+    float tap_size = rg_tap_size(ray, ray.end, probe.origin / vec3(length(probe.direction)));
     vec4 taps = vec4(0.0);
     SPIRV_CROSS_LOOP
     for (int i = 0; i < 4; i++)
     {
         vec3 tap = rg_tap(i);
-        vec3 beside = p + (tap * tap_size);
+        vec3 aside = rg_drop_part_local_ray(frame, part, rg_Ray(p, tap, 0.0, 0.0, 0.0, 0.0)).direction;
         float reach = 8.0 * ((tap_size + ray.margin) + (ray.spread * ray.end));
-        taps += (vec4(tap, 1.0) * rg_drop_part_distance(frame, part, rg_drop_part_local_point(frame, part, beside), reach));
+        taps += (vec4(tap, 1.0) * rg_drop_part_distance(frame, part, probe.origin + (aside * tap_size), reach));
     }
     hit = rg_settle(whole, hit, ray.end, taps, tap_size);
     hit.surface = rg_drop_part_material(frame, part, hit.position, 8.0 * ((tap_size + ray.margin) + (ray.spread * ray.end)));
@@ -466,7 +462,7 @@ vec3 rg_shade(rg_Frame frame, rg_Hit hit, rg_Look look, int max_steps)
     float direct = facing;
     if (facing > 0.0)
     {
-        rg_Ray ray = rg_Ray(hit.position, vec3(0.52704626, 0.7378648, 0.42163703), max(0.025610346, (2e-05 * hit.t) + 1e-18), 65.00241, 0.0, 0.05);
+        rg_Ray ray = rg_Ray(hit.position, vec3(0.52704626, 0.7378648, 0.42163703), max(0.014357231, (2e-05 * hit.t) + 1e-18), 65.00241, 0.0, 0.05);
         direct *= rg_shadow(frame, ray, max_steps);
     }
     light += (vec3(0.9, 0.86, 0.78) * direct);
@@ -511,7 +507,7 @@ vec3 rg_pixel(rg_Inputs inputs, vec2 pixel, vec2 resolution)
     rg_Frame frame = rg_frame(inputs);
     vec2 screen = ((pixel * 2.0) - resolution) / vec2(resolution.y);
     vec3 aside = (vec3(0.35530302, 0.0, -0.07895623) * screen.x) + (vec3(-0.028022679, 0.34027538, -0.12610205) * screen.y);
-    rg_Ray ray = rg_Ray(vec3(0.8, 1.9, 3.6), normalize(vec3(-0.20280805, -0.3549141, -0.9126362) + aside), 0.0, 65.00241, 7.262498e-06, 0.0002);
+    rg_Ray ray = rg_Ray(vec3(0.8, 1.9, 3.6), normalize(vec3(-0.20280805, -0.3549141, -0.9126362) + aside), 0.0, 65.00241, 3.031181e-06, 0.0002);
     int max_steps = 512;
     vec3 color = rg_radiance(frame, ray, max_steps);
     return rg_to_srgb(color);

@@ -227,11 +227,6 @@ float3 rg_tap(int i)
     return (float3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) * 2.0f) - 1.0f.xxx;
 }
 
-float3 rg_drop_part_local_point(rg_Frame frame, rg_drop_part_Row part, float3 p)
-{
-    return p;
-}
-
 // Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance.
 rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size)
 {
@@ -311,15 +306,18 @@ rg_Hit rg_drop_part_trace(rg_Frame frame, rg_Ray whole, int max_steps, rg_Hit be
         return hit;
     }
     float3 p = ray.origin + (ray.direction * ray.end);
-    float tap_size = rg_tap_size(ray, ray.end, p);
+    rg_Ray tmp1 = { p, ray.direction, 0.0f, 0.0f, 0.0f, 0.0f };
+    rg_Ray probe = rg_drop_part_local_ray(frame, part, tmp1);
+    float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction).xxx);
     float4 taps = float4(0.0f, 0.0f, 0.0f, 0.0f);
     [loop]
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
-        float3 beside = p + (tap * tap_size);
+        rg_Ray tmp2 = { p, tap, 0.0f, 0.0f, 0.0f, 0.0f };
+        float3 aside = rg_drop_part_local_ray(frame, part, tmp2).direction;
         float reach = 8.0f * ((tap_size + ray.margin) + (ray.spread * ray.end));
-        taps += (float4(tap, 1.0f) * rg_drop_part_distance(frame, part, rg_drop_part_local_point(frame, part, beside), reach));
+        taps += (float4(tap, 1.0f) * rg_drop_part_distance(frame, part, probe.origin + (aside * tap_size), reach));
     }
     hit = rg_settle(whole, hit, ray.end, taps, tap_size);
     hit.surface = rg_drop_part_material(frame, part, hit.position, 8.0f * ((tap_size + ray.margin) + (ray.spread * ray.end)));
@@ -490,7 +488,7 @@ float3 rg_shade(rg_Frame frame, rg_Hit hit, rg_Look look, int max_steps)
     float direct = facing;
     if (facing > 0.0f)
     {
-        rg_Ray tmp1 = { hit.position, float3(0.52704626f, 0.7378648f, 0.42163703f), max(0.025610346f, (2e-05f * hit.t) + 1e-18f), 65.00241f, 0.0f, 0.05f };
+        rg_Ray tmp1 = { hit.position, float3(0.52704626f, 0.7378648f, 0.42163703f), max(0.014357231f, (2e-05f * hit.t) + 1e-18f), 65.00241f, 0.0f, 0.05f };
         rg_Ray ray = tmp1;
         direct *= rg_shadow(frame, ray, max_steps);
     }
@@ -536,7 +534,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
     rg_Frame frame = rg_frame(inputs);
     float2 screen = ((pixel * 2.0f) - resolution) / resolution.y.xx;
     float3 aside = (float3(0.35530302f, 0.0f, -0.07895623f) * screen.x) + (float3(-0.028022679f, 0.34027538f, -0.12610205f) * screen.y);
-    rg_Ray tmp1 = { float3(0.8f, 1.9f, 3.6f), normalize(float3(-0.20280805f, -0.3549141f, -0.9126362f) + aside), 0.0f, 65.00241f, 7.262498e-06f, 0.0002f };
+    rg_Ray tmp1 = { float3(0.8f, 1.9f, 3.6f), normalize(float3(-0.20280805f, -0.3549141f, -0.9126362f) + aside), 0.0f, 65.00241f, 3.031181e-06f, 0.0002f };
     rg_Ray ray = tmp1;
     int max_steps = 512;
     float3 color = rg_radiance(frame, ray, max_steps);

@@ -196,11 +196,6 @@ float3 rg_tap(int i)
     return (float3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) * 2.0f) - 1.0f.xxx;
 }
 
-float3 rg_system_part_local_point(rg_Frame frame, rg_system_part_Row part, float3 p)
-{
-    return p - float3(0.0f, 1.1f, 0.0f);
-}
-
 // Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance.
 rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size)
 {
@@ -280,15 +275,18 @@ rg_Hit rg_system_part_trace(rg_Frame frame, rg_Ray whole, int max_steps, rg_Hit 
         return hit;
     }
     float3 p = ray.origin + (ray.direction * ray.end);
-    float tap_size = rg_tap_size(ray, ray.end, p);
+    rg_Ray tmp1 = { p, ray.direction, 0.0f, 0.0f, 0.0f, 0.0f };
+    rg_Ray probe = rg_system_part_local_ray(frame, part, tmp1);
+    float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction).xxx);
     float4 taps = float4(0.0f, 0.0f, 0.0f, 0.0f);
     [loop]
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
-        float3 beside = p + (tap * tap_size);
+        rg_Ray tmp2 = { p, tap, 0.0f, 0.0f, 0.0f, 0.0f };
+        float3 aside = rg_system_part_local_ray(frame, part, tmp2).direction;
         float reach = 8.0f * ((tap_size + ray.margin) + (ray.spread * ray.end));
-        taps += (float4(tap, 1.0f) * rg_system_part_distance(frame, part, rg_system_part_local_point(frame, part, beside), reach));
+        taps += (float4(tap, 1.0f) * rg_system_part_distance(frame, part, probe.origin + (aside * tap_size), reach));
     }
     hit = rg_settle(whole, hit, ray.end, taps, tap_size);
     hit.surface = rg_system_part_material(frame, part, hit.position, 8.0f * ((tap_size + ray.margin) + (ray.spread * ray.end)));
@@ -459,7 +457,7 @@ float3 rg_shade(rg_Frame frame, rg_Hit hit, rg_Look look, int max_steps)
     float direct = facing;
     if (facing > 0.0f)
     {
-        rg_Ray tmp1 = { hit.position, float3(0.52704626f, 0.7378648f, 0.42163703f), max(0.025146918f, (2e-05f * hit.t) + 1e-18f), 78.70997f, 0.0f, 0.05f };
+        rg_Ray tmp1 = { hit.position, float3(0.52704626f, 0.7378648f, 0.42163703f), max(0.0197116f, (2e-05f * hit.t) + 1e-18f), 78.70997f, 0.0f, 0.05f };
         rg_Ray ray = tmp1;
         direct *= rg_shadow(frame, ray, max_steps);
     }
@@ -505,7 +503,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
     rg_Frame frame = rg_frame(inputs);
     float2 screen = ((pixel * 2.0f) - resolution) / resolution.y.xx;
     float3 aside = (float3(0.35392004f, 0.0f, -0.084940806f) * screen.x) + (float3(-0.026663017f, 0.3455736f, -0.1110959f) * screen.y);
-    rg_Ray tmp1 = { float3(1.2f, 2.6f, 5.0f), normalize(float3(-0.22157727f, -0.31390113f, -0.92323864f) + aside), 0.0f, 78.70997f, 9.376636e-06f, 0.0002f };
+    rg_Ray tmp1 = { float3(1.2f, 2.6f, 5.0f), normalize(float3(-0.22157727f, -0.31390113f, -0.92323864f) + aside), 0.0f, 78.70997f, 3.2008863e-06f, 0.0002f };
     rg_Ray ray = tmp1;
     int max_steps = 512;
     float3 color = rg_radiance(frame, ray, max_steps);

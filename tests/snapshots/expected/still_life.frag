@@ -592,11 +592,6 @@ vec3 rg_tap(int i)
     return (vec3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) * 2.0) - vec3(1.0);
 }
 
-vec3 rg_parts_local_point(rg_parts_Row part, vec3 p)
-{
-    return mat3(vec3(part.row1.yzw), vec3(part.row2.xyz), vec3(vec3(part.row2.w, part.row3.x, part.row3.y))) * (p - vec3(part.row0.z, part.row0.w, part.row1.x));
-}
-
 // Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance.
 rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, vec4 taps, float tap_size)
 {
@@ -728,15 +723,16 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     }
     rg_parts_Row part_1 = rg_parts_row(found);
     vec3 p = ray.origin + (ray.direction * ray.end);
-    float tap_size = rg_tap_size(ray, ray.end, p);
+    rg_Ray probe = rg_parts_local_ray(part_1, rg_Ray(p, ray.direction, 0.0, 0.0, 0.0, 0.0));
+    float tap_size = rg_tap_size(ray, ray.end, probe.origin / vec3(length(probe.direction)));
     vec4 taps = vec4(0.0);
     SPIRV_CROSS_LOOP
     for (int i = 0; i < 4; i++)
     {
         vec3 tap = rg_tap(i);
-        vec3 beside = p + (tap * tap_size);
+        vec3 aside = rg_parts_local_ray(part_1, rg_Ray(p, tap, 0.0, 0.0, 0.0, 0.0)).direction;
         float reach = 8.0 * ((tap_size + ray.margin) + (ray.spread * ray.end));
-        taps += (vec4(tap, 1.0) * rg_parts_distance(part_1, rg_parts_local_point(part_1, beside), reach));
+        taps += (vec4(tap, 1.0) * rg_parts_distance(part_1, probe.origin + (aside * tap_size), reach));
     }
     hit = rg_settle(whole, hit, ray.end, taps, tap_size);
     hit.surface = rg_parts_material(part_1, hit.position, 8.0 * ((tap_size + ray.margin) + (ray.spread * ray.end)));
@@ -983,7 +979,7 @@ vec3 rg_pixel(rg_Inputs inputs, vec2 pixel, vec2 resolution)
 {
     vec2 screen = ((pixel * 2.0) - resolution) / vec2(resolution.y);
     vec3 aside = (vec3(0.26780045, 0.0, -0.008926682) * screen.x) + (vec3(-0.0028214543, 0.25421304, -0.08464363) * screen.y);
-    rg_Ray ray = rg_Ray(vec3(0.2, 1.35, 3.0), normalize(vec3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 4.8715137e-06, 0.00015384615);
+    rg_Ray ray = rg_Ray(vec3(0.2, 1.35, 3.0), normalize(vec3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 2.239321e-06, 0.00015384615);
     int max_steps = 744;
     vec3 color = rg_radiance(ray, max_steps);
     return rg_to_srgb(color);

@@ -610,11 +610,6 @@ float3 rg_tap(int i)
     return (float3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) * 2.0f) - 1.0f.xxx;
 }
 
-float3 rg_parts_local_point(rg_parts_Row part, float3 p)
-{
-    return mul(p - float3(part.row0.z, part.row0.w, part.row1.x), float3x3(float3(part.row1.yzw), float3(part.row2.xyz), float3(float3(part.row2.w, part.row3.x, part.row3.y))));
-}
-
 // Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance.
 rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size)
 {
@@ -753,15 +748,18 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     }
     rg_parts_Row part_1 = rg_parts_row(found);
     float3 p = ray.origin + (ray.direction * ray.end);
-    float tap_size = rg_tap_size(ray, ray.end, p);
+    rg_Ray tmp1 = { p, ray.direction, 0.0f, 0.0f, 0.0f, 0.0f };
+    rg_Ray probe = rg_parts_local_ray(part_1, tmp1);
+    float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction).xxx);
     float4 taps = float4(0.0f, 0.0f, 0.0f, 0.0f);
     [loop]
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
-        float3 beside = p + (tap * tap_size);
+        rg_Ray tmp2 = { p, tap, 0.0f, 0.0f, 0.0f, 0.0f };
+        float3 aside = rg_parts_local_ray(part_1, tmp2).direction;
         float reach = 8.0f * ((tap_size + ray.margin) + (ray.spread * ray.end));
-        taps += (float4(tap, 1.0f) * rg_parts_distance(part_1, rg_parts_local_point(part_1, beside), reach));
+        taps += (float4(tap, 1.0f) * rg_parts_distance(part_1, probe.origin + (aside * tap_size), reach));
     }
     hit = rg_settle(whole, hit, ray.end, taps, tap_size);
     hit.surface = rg_parts_material(part_1, hit.position, 8.0f * ((tap_size + ray.margin) + (ray.spread * ray.end)));
@@ -1015,7 +1013,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 {
     float2 screen = ((pixel * 2.0f) - resolution) / resolution.y.xx;
     float3 aside = (float3(0.26780045f, 0.0f, -0.008926682f) * screen.x) + (float3(-0.0028214543f, 0.25421304f, -0.08464363f) * screen.y);
-    rg_Ray tmp1 = { float3(0.2f, 1.35f, 3.0f), normalize(float3(-0.031606976f, -0.31606978f, -0.9482093f) + aside), 0.0f, 57.525402f, 4.8715137e-06f, 0.00015384615f };
+    rg_Ray tmp1 = { float3(0.2f, 1.35f, 3.0f), normalize(float3(-0.031606976f, -0.31606978f, -0.9482093f) + aside), 0.0f, 57.525402f, 2.239321e-06f, 0.00015384615f };
     rg_Ray ray = tmp1;
     int max_steps = 744;
     float3 color = rg_radiance(ray, max_steps);

@@ -623,12 +623,6 @@ float3 rg_tap(int i)
     return (float3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) * 2.0) - float3(1.0);
 }
 
-static inline __attribute__((always_inline))
-float3 rg_parts_local_point(rg_parts_Row part, float3 p)
-{
-    return float3x3(float3(part.row1.yzw), float3(part.row2.xyz), float3(float3(part.row2.w, part.row3.x, part.row3.y))) * (p - float3(part.row0.z, part.row0.w, part.row1.x));
-}
-
 // Moves a hit onto the surface, so that shadows start there. Taps holds the summed gradient and distance.
 static inline __attribute__((always_inline))
 rg_Hit rg_settle(rg_Ray ray, rg_Hit before, float t, float4 taps, float tap_size)
@@ -762,14 +756,15 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     }
     rg_parts_Row part_1 = rg_parts_row(found);
     float3 p = ray.origin + (ray.direction * ray.end);
-    float tap_size = rg_tap_size(ray, ray.end, p);
+    rg_Ray probe = rg_parts_local_ray(part_1, rg_Ray{ p, ray.direction, 0.0, 0.0, 0.0, 0.0 });
+    float tap_size = rg_tap_size(ray, ray.end, probe.origin / float3(length(probe.direction)));
     float4 taps = float4(0.0);
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
-        float3 beside = p + (tap * tap_size);
+        float3 aside = rg_parts_local_ray(part_1, rg_Ray{ p, tap, 0.0, 0.0, 0.0, 0.0 }).direction;
         float reach = 8.0 * ((tap_size + ray.margin) + (ray.spread * ray.end));
-        taps += (float4(tap, 1.0) * rg_parts_distance(part_1, rg_parts_local_point(part_1, beside), reach));
+        taps += (float4(tap, 1.0) * rg_parts_distance(part_1, probe.origin + (aside * tap_size), reach));
     }
     hit = rg_settle(whole, hit, ray.end, taps, tap_size);
     hit.surface = rg_parts_material(part_1, hit.position, 8.0 * ((tap_size + ray.margin) + (ray.spread * ray.end)));
@@ -1025,7 +1020,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 {
     float2 screen = ((pixel * 2.0) - resolution) / float2(resolution.y);
     float3 aside = (float3(0.26780045, 0.0, -0.008926682) * screen.x) + (float3(-0.0028214543, 0.25421304, -0.08464363) * screen.y);
-    rg_Ray ray = rg_Ray{ float3(0.2, 1.35, 3.0), fast::normalize(float3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 4.8715137e-06, 0.00015384615 };
+    rg_Ray ray = rg_Ray{ float3(0.2, 1.35, 3.0), fast::normalize(float3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 2.239321e-06, 0.00015384615 };
     int max_steps = 744;
     float3 color = rg_radiance(ray, max_steps);
     return rg_to_srgb(color);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
+
 #include "compiler/check/parameters.hpp"
 #include "compiler/check/sheets.hpp"
 #include "compiler/values/maths.hpp"
@@ -283,8 +285,12 @@ void NodeReader::finish(Node& node) {
   if (const std::string problem = type.name == "image_3d" && !is_subgraph(type) ? bind_slicing(graph_, bindings) : "";
       !problem.empty())
     return reporter_.add(node.offset, node.label(), "tiles", problem);
-  const Value result = run_body(graph_.values, type, std::move(bindings)).at("result");
-  node.result = graph_.values.name(result, node.identifier() + "_value");
+  try {
+    const Value result = run_body(graph_.values, type, std::move(bindings)).at("result");
+    node.result = graph_.values.name(result, node.identifier() + "_value");
+  } catch (const std::invalid_argument& error) {
+    reporter_.add(node.offset, node.label(), {}, error.what());
+  }
 }
 
 void NodeReader::read_input(const Json& json, const Site& site, std::size_t index) {

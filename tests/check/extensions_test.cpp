@@ -33,6 +33,8 @@ TEST(Inputs, AWrongOneIsToldWhy) {
       {R"({"type": "ramp", "stops": [0, 1], "colors": [1]})", "lists of one length"},
       {R"({"type": "image", "image": "lost.png"})", R"(cannot read the image "lost.png")"},
       {R"({"type": "image", "image": "text.png"})", R"("text.png" is not a PNG or JPEG)"},
+      {R"({"type": "mix", "a": [1, 2], "b": [1, 2, 3]})",
+       R"(node "scene.surface.radius": the inputs of mix do not fit)"},
       {R"({"type": "value_noise"})", "is not a node"},
       {R"("normal.y")", "only a material can use them"}};
   for (const auto& [value, message] : cases) {

@@ -35,6 +35,8 @@ std::optional<InputType> declare_input(const Json& json, const std::string& owne
                      .type = "any",
                      .min = read_limit(json, "min", owner, reporter),
                      .max = read_limit(json, "max", owner, reporter)};
+  if (input.min && input.max && *input.min > *input.max)
+    return refuse(json.find("min")->offset, fmt::format("min is {}, which is above max, {}", *input.min, *input.max));
   if (const Json* type = json.find("type")) {
     input.type = type->text;
     if (std::ranges::count(subgraph_input_types(), input.type) == 0) {

@@ -340,7 +340,7 @@ void NodeReader::read_links(const Json& json, const Site& site, std::string plac
   }
   for (const Node* node : json.is(Json::Kind::object) ? std::vector{read_inline(json, site, std::move(place), wanted)}
                                                       : named_nodes(json, site)) {
-    if (!check_product(node, wanted, json.offset, site)) continue;
+    if (!check_product(node, wanted, json.offset, site) || left_out_.contains(node)) continue;
     if (wanted == "shape") check_dimension(*node, links, json.offset, site);
     links.push_back(node);
   }

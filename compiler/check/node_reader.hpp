@@ -117,6 +117,8 @@ class NodeReader {
   std::vector<std::string> trail_;  ///< The named nodes being read, outermost first.
   /// Shapes with nothing inside, or nothing that could be read. They pass for flat and for solid.
   std::unordered_set<const Node*> hollow_;
+  /// Outputs that stand for a material which the subgraph was not given. They are checked as one, and never linked.
+  std::unordered_set<const Node*> left_out_;
   std::unordered_set<const Subgraph*> used_;
   std::size_t expanded_ = 0;
   /// By a GLSL node's code and signature, so that like nodes share one function. Null after a problem.

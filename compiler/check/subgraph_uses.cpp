@@ -87,7 +87,12 @@ const Node* NodeReader::read_output(const Json& json, const Site& site) {
   if (named != nullptr && named->json != nullptr) return follow(*named, json.offset, site);
   if (named != nullptr && named->input != nullptr &&
       (named->input->type == "shape" || named->input->type == "material")) {
-    return named->nodes.empty() ? nullptr : named->nodes.front();
+    if (!named->nodes.empty()) return named->nodes.front();
+    if (named->input->type == "shape") return nullptr;
+    Node& stand_in = graph_.add_default("lambert");
+    stand_in.name = json.text;
+    left_out_.insert(&stand_in);
+    return &stand_in;
   }
   const Value result = read_value(json, site);
   return result

@@ -107,6 +107,23 @@ TEST(Subgraphs, TakeShapesValuesAndDefaults) {
                    });
 }
 
+TEST(Subgraphs, AMaterialThatWasLeftOutIsStillAMaterial) {
+  const std::string pass = R"("subgraphs": {"pass": {"inputs": {"paint": {"type": "material"}}, "output": "paint"}})";
+  expect_refused(surface_graph(R"({"type": "twist", "shape": {"type": "pass"}})", pass),
+                 R"(expected a shape, but "paint" is a material)");
+  expect_refused(surface_graph(R"({"type": "sphere", "radius": {"type": "pass"}})", pass),
+                 R"(expected a value, but "paint" is a material)");
+  const std::string painted = surface_graph(R"({"type": "union", "material": {"type": "unlit", "color": [1, 0, 0]},
+    "shapes": [{"type": "sphere", "material": {"type": "pass"}}]})",
+                                            pass);
+  EXPECT_EQ((pixel(load(painted, Program::picture).draw({9, 9}), 4, 4) - Vec{255, 0, 0}).length(), 0);
+}
+
+TEST(Subgraphs, AnInputsLimitsAreInOrder) {
+  expect_refused(scene_graph("", R"("subgraphs": {"a": {"inputs": {"r": {"min": 2, "max": 1}}, "output": "r"}})"),
+                 "min is 2, which is above max, 1");
+}
+
 TEST(Subgraphs, ProblemsPointIntoTheirOwnFile) {
   const std::string graph =
       surface_graph(R"({"type": "union", "shapes": [{"type": "a"}, {"type": "a"}]})", R"("imports": ["lib/a.json"])");

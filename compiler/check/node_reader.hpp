@@ -90,7 +90,7 @@ class NodeReader {
   Value read_vector(const Json& json, const Site& site);
   Value read_text(const Json& json, const Site& site);
   std::optional<Value> named_value(const std::string& name, std::size_t offset, const Site& site);
-  std::map<std::size_t, Value> join_cells(Expression& expression, const Json& json, const Site& site);
+  std::map<std::size_t, Value> join_cells(Expression& expression, const StringOffsets& offsets, const Site& site);
   Value fit(Value value, std::size_t offset, const Site& site);
 
   // flat_shapes.cpp

@@ -90,7 +90,7 @@ Snippet::Fault Snippet::fault_at(std::size_t start, std::string message) const {
     if (start <= each.text.size()) break;
     start -= each.text.size() + 1;
   }
-  return {line->is(Json::Kind::string) ? file_.offset_in(*line, start) : line->offset, std::move(message)};
+  return {line->is(Json::Kind::string) ? file_.offsets_in(*line).at(start) : line->offset, std::move(message)};
 }
 
 // What the compiler would accept and the core cannot: above all, code that leaves its function.

@@ -33,8 +33,8 @@ std::string SourceFile::resolve(const std::string& relative) const {
   return (std::filesystem::path(path).parent_path() / relative).lexically_normal().generic_string();
 }
 
-std::size_t SourceFile::offset_in(const Json& string, std::size_t index) const {
-  return string.offset + written_offset(std::string_view(text).substr(string.offset - start), index);
+StringOffsets SourceFile::offsets_in(const Json& string) const {
+  return {string, std::string_view(text).substr(string.offset - start)};
 }
 
 std::optional<Json> read_root(std::string_view text, std::size_t start, Reporter& reporter) {

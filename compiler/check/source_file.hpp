@@ -24,8 +24,8 @@ struct SourceFile {
 
   /// The path of a file that this one names.
   [[nodiscard]] std::string resolve(const std::string& relative) const;
-  /// The offset of a byte of one of its strings.
-  [[nodiscard]] std::size_t offset_in(const Json& string, std::size_t index) const;
+  /// For one of its own strings.
+  [[nodiscard]] StringOffsets offsets_in(const Json& string) const;
 };
 
 /// A file's top object, with its version and keys checked. None if the rest cannot be understood.

@@ -188,7 +188,8 @@ std::optional<Value> NodeReader::named_value(const std::string& name, std::size_
 
 // Drops each `.cell` that follows a node's name, and gives the cells by that name's offset. The node is not read, since
 // it is usually the one being read.
-std::map<std::size_t, Value> NodeReader::join_cells(Expression& expression, const Json& json, const Site& site) {
+std::map<std::size_t, Value> NodeReader::join_cells(Expression& expression, const StringOffsets& offsets,
+                                                    const Site& site) {
   std::map<std::size_t, Value> cells;
   std::vector<Token> kept;
   for (Token& token : expression.tokens) {
@@ -206,7 +207,7 @@ std::map<std::size_t, Value> NodeReader::join_cells(Expression& expression, cons
         !find_subgraph(named->home->file, name, named->home->subgraph)) {
       cell = cells_.of(place_of(*named), graph_.values);
     } else {
-      fail(site.names->file.offset_in(json, token.offset), site,
+      fail(offsets.at(token.offset), site,
            fmt::format("{} has no cell; only a node that repeats a shape has one", quote(kept.back().text)));
     }
   }
@@ -222,16 +223,17 @@ Value NodeReader::read_text(const Json& json, const Site& site) {
     return color ? graph_.values.constant(*color) : Value{};
   }
   Expression expression = parse_expression(json.text);
-  const std::map<std::size_t, Value> cells = join_cells(expression, json, site);
+  const StringOffsets offsets = site.names != nullptr ? site.names->file.offsets_in(json) : StringOffsets(json, {});
+  const std::map<std::size_t, Value> cells = join_cells(expression, offsets, site);
   std::string hint = typography_hint(json.text);
   // A name with spaces or signs in it, misspelt, is no expression.
   if (hint.empty() && !expression.error.empty()) hint = near_miss(json.text, names_to_suggest(site));
   const auto report = [&](std::size_t index, const std::string& message) {
-    fail(site.names != nullptr ? site.names->file.offset_in(json, index) : site.node.offset, site, message + hint);
+    fail(site.names != nullptr ? offsets.at(index) : site.node.offset, site, message + hint);
   };
   const auto find_name = [&](const Token& token) -> std::optional<Value> {
     const auto cell = cells.find(token.offset);
-    return cell != cells.end() ? cell->second : named_value(token.text, json.offset + 1 + token.offset, site);
+    return cell != cells.end() ? cell->second : named_value(token.text, offsets.at(token.offset), site);
   };
   return lower(
       graph_.values, expression,

@@ -224,17 +224,21 @@ std::optional<Json> parse_json(std::string_view text, Reporter& reporter, std::s
   return parsed ? std::optional(std::move(builder.root)) : std::nullopt;
 }
 
-std::size_t written_offset(std::string_view written, std::size_t index) {
-  std::size_t at = 1;
-  for (std::size_t passed = 0; passed < index && at < written.size();) {
+StringOffsets::StringOffsets(const Json& string, std::string_view written) : runs_{{0, string.offset + 1}} {
+  for (std::size_t index = 0, at = 1; index < string.text.size() && at < written.size();) {
     const std::string_view escape = written.substr(at, 6);
     unsigned code = 0;
     if (escape.starts_with("\\u")) std::from_chars(escape.data() + 2, escape.data() + escape.size(), code, 16);
     const bool is_half_of_pair = code >= 0xD800 && code < 0xE000;
-    passed += code < 0x80 ? 1 : code < 0x800 || is_half_of_pair ? 2 : 3;
+    index += code < 0x80 ? 1 : code < 0x800 || is_half_of_pair ? 2 : 3;
     at += escape.starts_with("\\u") ? 6 : escape.starts_with('\\') ? 2 : 1;
+    if (escape.starts_with('\\')) runs_.emplace_back(index, string.offset + at);
   }
-  return at;
+}
+
+std::size_t StringOffsets::at(std::size_t index) const {
+  const auto run = std::ranges::partition_point(runs_, [&](const auto& each) { return each.first <= index; }) - 1;
+  return run->second + (index - run->first);
 }
 
 std::string to_json_text(const Json& json) {

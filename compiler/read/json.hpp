@@ -51,8 +51,18 @@ constexpr int max_node_depth = 10000;
 /// count from `start`.
 std::optional<Json> parse_json(std::string_view text, Reporter& reporter, std::size_t start = 0);
 
-/// How far a byte of a string's value lies from its opening quote, with which `written` starts. Escapes are longer.
-std::size_t written_offset(std::string_view written, std::size_t index);
+/// The offsets of the bytes of a string's value. Escapes are longer in the file than in the value.
+class StringOffsets {
+ public:
+  /// `written` starts with the string's opening quote.
+  StringOffsets(const Json& string, std::string_view written);
+
+  [[nodiscard]] std::size_t at(std::size_t index) const;
+
+ private:
+  /// The index and the offset of the first byte, and of each that follows an escape.
+  std::vector<std::pair<std::size_t, std::size_t>> runs_;
+};
 
 /// Compact JSON text.
 std::string to_json_text(const Json& json);

@@ -62,6 +62,16 @@ TEST(Json, PositionsCountCharactersPastCommentsAndCrlf) {
       "                    ^\n");
 }
 
+TEST(Json, PositionsInAnExpressionCountItsEscapes) {
+  const std::string graph = surface_graph(
+      R"({"type": "sphere", "radius": "\u7403 +\t\ud83d\ude00 + ball + oops"})",
+      R"("parameters": {"\u7403": {"default": 1}, "\ud83d\ude00": {"default": 1}}, "nodes": {"ball": {"type": "box"}})");
+  std::string pointed_at;
+  for (const Problem& problem : check_graph("g.json", graph))
+    pointed_at += problem.source_line.substr(problem.source_column - 1, 4);
+  EXPECT_EQ(pointed_at, "balloops");
+}
+
 TEST(Json, OnlyThePartOfALongLineAroundTheProblemIsShown) {
   const Problem problem =
       check_graph("g.json", scene_graph(R"("surface": 5)", R"("description": ")" + std::string(5000, 'x') + '"')).at(0);

@@ -34,15 +34,16 @@ std::string missing_type(std::string_view product) {
 }
 
 // Why a name is no node's type.
-std::string type_problem(const std::string& name, const SourceFile& file) {
+std::string type_problem(const std::string& name, const SourceFile& file, Reporter& reporter) {
   if (const auto found = node_types().find(name); found != node_types().end()) {
     return quote(name) + (found->second.role == Role::function
                               ? " is not a node; call it in an expression"
                               : " is not a node; write its inputs in place, with no \"type\"");
   }
   std::vector<std::string> subgraphs;
-  subgraphs.reserve(file.subgraphs.size());
-  for (const auto& [key, subgraph] : file.subgraphs) subgraphs.push_back(key);
+  if (reporter.may_search(file.subgraphs.size())) {
+    for (const auto& [key, subgraph] : file.subgraphs) subgraphs.push_back(key);
+  }
   const std::string hint = near_miss(name, subgraphs);
   return hint.empty() ? unknown_type(name, false) : fmt::format("unknown type {}{}", quote(name), hint);
 }
@@ -122,11 +123,10 @@ Node& NodeReader::place_of(Named& named) {
   return *named.place;
 }
 
-// Each search reads every name, which would take minutes for a large graph whose names are all wrong.
-std::vector<std::string> NodeReader::names_to_suggest(const Site& site) const {
-  constexpr std::size_t most_searches = 100;
+std::vector<std::string> NodeReader::names_to_suggest(const Site& site) {
   std::vector<std::string> all;
-  for (const Names* names = site.names; names != nullptr && reporter_.size() < most_searches; names = names->outer) {
+  for (const Names* names = site.names; names != nullptr && reporter_.may_search(names->order.size());
+       names = names->outer) {
     all.insert(all.end(), names->order.begin(), names->order.end());
   }
   return all;
@@ -206,7 +206,7 @@ const Node* NodeReader::read_typed(const Json& json, Node& node, Names* names, s
     const auto found = node_types().find(name->text);
     if (found == node_types().end() || found->second.role == Role::settings || found->second.role == Role::function) {
       if (names != nullptr && !names->file.has_lost_import)
-        reporter_.add(name->offset, node.label(), {}, type_problem(name->text, names->file));
+        reporter_.add(name->offset, node.label(), {}, type_problem(name->text, names->file, reporter_));
       return nullptr;
     }
     node.type = &found->second;

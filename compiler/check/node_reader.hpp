@@ -64,7 +64,7 @@ class NodeReader {
   void read_declared(Names& names);
   static Named* find(std::string_view name, const Site& site);
   Node& place_of(Named& named);
-  [[nodiscard]] std::vector<std::string> names_to_suggest(const Site& site) const;
+  std::vector<std::string> names_to_suggest(const Site& site);
   void fail(std::size_t offset, const Site& site, std::string message);
   void note_source(Source source, const Site& site);
   void note_given(const Named& named, const Site& site);

@@ -217,12 +217,13 @@ void report_unknown_keys(const Json& object, const std::vector<std::string>& kno
 
 void read_parameters(std::span<const Json> members, const GraphOptions& options, Graph& graph, Reporter& reporter) {
   std::set<std::string> identifiers;
+  std::map<std::string, int> last_suffixes;  // All names in other scripts have one base.
   for (const Json& member : members) {
     Parameter& parameter = graph.parameters.emplace_back(ParameterReader(member, reporter).read());
     const std::string base = "u_" + to_identifier(parameter.name, "parameter");
     parameter.identifier = base;
-    for (int n = 2; !identifiers.insert(parameter.identifier).second; ++n)
-      parameter.identifier = fmt::format("{}_{}", base, n);
+    int& last = last_suffixes.try_emplace(base, 1).first->second;
+    while (!identifiers.insert(parameter.identifier).second) parameter.identifier = fmt::format("{}_{}", base, ++last);
     graph.parameter_values.push_back(symbol_for(parameter, graph.values));
   }
   for (const auto& [name, text] : options.defaults) set_default(name, text, graph, reporter);

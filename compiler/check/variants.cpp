@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+#include <unordered_set>
+
 #include "compiler/check/parameters.hpp"
 #include "compiler/check/source_file.hpp"
 #include "compiler/values/stack.hpp"
@@ -21,42 +24,64 @@ std::string in_lower_case(std::string text) {
   return text;
 }
 
-// Objects merge key by key, a node with a `type` replaces what was there, and null removes it.
-void override_member(Json& object, const Json& change) {
+void override_member(Json& object, const Json& change);
+
+// Objects merge key by key, and a node with a `type` replaces what was there.
+void override_value(Json& value, const Json& change) {
   const StackLevel level;
-  if (level.is_last()) return on_fresh_stack([&] { return override_member(object, change); });
-  auto member = std::ranges::find(object.items, change.key, &Json::key);
-  if (change.is(Json::Kind::null)) {
-    if (member != object.items.end()) object.items.erase(member);
-    return;
-  }
-  if (member == object.items.end()) member = object.items.emplace(member);
+  if (level.is_last()) return on_fresh_stack([&] { return override_value(value, change); });
   if (!change.is(Json::Kind::object) || change.find("type") != nullptr) {
-    *member = change;
+    value = change;
     return;
   }
-  if (!member->is(Json::Kind::object)) {
-    *member = {.kind = Json::Kind::object, .offset = change.offset, .key = change.key, .key_offset = change.key_offset};
+  if (!value.is(Json::Kind::object)) {
+    value = {.kind = Json::Kind::object, .offset = change.offset, .key = change.key, .key_offset = change.key_offset};
   }
-  for (const Json& inner : change.items) override_member(*member, inner);
+  for (const Json& inner : change.items) override_member(value, inner);
 }
 
-// Overrides one of `parameters` or `nodes`.
-void override_named(Json& root, const std::string& group, const Json& change, Reporter& reporter) {
-  const Json* named = root.find(group);
-  const bool is_new_node = group == "nodes" && change.find("type") != nullptr;
-  if (!is_new_node && (named == nullptr || named->find(change.key) == nullptr)) {
-    return reporter.add(change.key_offset, {}, {},
-                        fmt::format("there is no {} {} to override{}", group.substr(0, group.size() - 1),
-                                    quote(change.key), near_miss(change.key, keys_of(named))));
+// Null removes the member.
+void override_member(Json& object, const Json& change) {
+  const auto member = std::ranges::find(object.items, change.key, &Json::key);
+  if (!change.is(Json::Kind::null)) {
+    override_value(member != object.items.end() ? *member : object.items.emplace_back(), change);
+  } else if (member != object.items.end()) {
+    object.items.erase(member);
   }
-  Json whole = change;
-  if (group == "parameters" && !change.is(Json::Kind::object)) {
-    whole = {.kind = Json::Kind::object, .items = {change}, .key = change.key};
-    whole.items.front().key = "default";
+}
+
+// A bare value under `parameters` is the new default.
+Json as_default(const Json& change) {
+  Json whole = {.kind = Json::Kind::object, .items = {change}, .key = change.key};
+  whole.items.front().key = "default";
+  return whole;
+}
+
+// Overrides `parameters` or `nodes`, which may have too many members to search for each change.
+void override_group(Json& root, const std::string& group, std::span<const Json> changes, Reporter& reporter) {
+  if (root.find(group) == nullptr) root.items.push_back({.kind = Json::Kind::object, .key = group});
+  Json& named = *std::ranges::find(root.items, group, &Json::key);
+  const std::vector<std::string> names = keys_of(&named);
+  std::unordered_map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; i < names.size(); ++i) places.emplace(names[i], i);
+  std::unordered_set<std::string_view> removed;
+  for (const Json& change : changes) {
+    const auto place = places.find(change.key);
+    if (place == places.end() && group == "nodes" && change.find("type") != nullptr) {
+      named.items.push_back(change);
+    } else if (place == places.end()) {
+      reporter.add(change.key_offset, {}, {},
+                   fmt::format("there is no {} {} to override{}", group.substr(0, group.size() - 1), quote(change.key),
+                               reporter.may_search(names.size()) ? near_miss(change.key, names) : ""));
+    } else if (group == "parameters" && !change.is(Json::Kind::object)) {
+      override_value(named.items[place->second], as_default(change));
+    } else if (change.is(Json::Kind::null)) {
+      removed.insert(change.key);
+    } else {
+      override_value(named.items[place->second], change);
+    }
   }
-  if (named == nullptr) root.items.push_back({.kind = Json::Kind::object, .key = group});
-  override_member(*std::ranges::find(root.items, group, &Json::key), whole);
+  std::erase_if(named.items, [&](const Json& member) { return removed.contains(member.key); });
 }
 
 void check_variants(const Json& root, Reporter& reporter) {
@@ -104,9 +129,8 @@ bool apply_variant(Json& root, const std::string& name, Reporter& reporter) {
   }
   // A copy, since the root's members move as it changes.
   const Json variant = Json(*root.find("variants")->find(name));
-  for (const std::string group : {"parameters", "nodes"}) {
-    for (const Json& change : named_members(variant, group, reporter)) override_named(root, group, change, reporter);
-  }
+  for (const std::string group : {"parameters", "nodes"})
+    override_group(root, group, named_members(variant, group, reporter), reporter);
   if (const Json* scene = variant.find("scene")) override_member(root, *scene);
   return true;
 }

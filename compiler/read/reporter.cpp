@@ -53,6 +53,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 constexpr std::size_t longest_quote = 80;
 
+// The search for near misses ends in a large graph, so the same problem may come with one and later without.
+std::string_view without_advice(std::string_view message) { return message.substr(0, message.rfind("; ")); }
+
 // Moves the problems of the file that begins at `start` from a sorted list to `problems`.
 void locate_in(std::string_view file, std::string_view text, std::size_t start,
                std::span<std::pair<std::size_t, Problem>> sorted, Problems& problems) {
@@ -81,18 +84,27 @@ void locate_in(std::string_view file, std::string_view text, std::size_t start,
 
 void Reporter::add(std::size_t offset, std::string node, std::string input, std::string message) {
   // Problems with no place of their own are told apart by their node.
-  if (!known_.emplace(offset, fmt::format("{}\n{}\n{}", offset == 0 ? node : "", input, message)).second) return;
+  if (!known_.emplace(offset, fmt::format("{}\n{}\n{}", offset == 0 ? node : "", input, without_advice(message)))
+           .second)
+    return;
   message += ending_;
   found_.emplace_back(offset,
                       Problem{.node = std::move(node), .input = std::move(input), .message = std::move(message)});
 }
 
 std::size_t Reporter::add_file(const std::string& file, const std::string& text) {
-  if (const auto known = std::ranges::find(files_, file, &File::name); known != files_.end()) return known->start;
+  if (const auto known = starts_.find(file); known != starts_.end()) return known->second;
   const std::size_t start = files_.empty() ? std::numeric_limits<std::size_t>::max() / 2
                                            : files_.back().start + files_.back().text.size() + 1;
   files_.push_back({file, text, start});
-  return start;
+  return starts_[file] = start;
+}
+
+bool Reporter::may_search(std::size_t names) {
+  constexpr std::size_t most_searched = 1000000;
+  const bool may = searched_ < most_searched;
+  if (may) searched_ += names;
+  return may;
 }
 
 Problems Reporter::locate(std::string_view file, std::string_view text) const {

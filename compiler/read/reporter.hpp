@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <set>
 #include <span>
 #include <string>
@@ -20,6 +21,8 @@ class Reporter {
   std::size_t add_file(const std::string& file, const std::string& text);
   /// Ends the message of each problem added from now on.
   void set_ending(std::string ending) { ending_ = std::move(ending); }
+  /// Whether to search so many names for a near miss. If a large graph's names were all wrong, that would take minutes.
+  bool may_search(std::size_t names);
   [[nodiscard]] bool empty() const { return found_.empty(); }
   [[nodiscard]] std::size_t size() const { return found_.size(); }
   /// The problems in file order, with their lines and columns. The arguments are the main file's.
@@ -35,6 +38,8 @@ class Reporter {
   std::vector<std::pair<std::size_t, Problem>> found_;
   std::set<std::pair<std::size_t, std::string>> known_;
   std::vector<File> files_;
+  std::map<std::string, std::size_t> starts_;  ///< By a file's name.
+  std::size_t searched_ = 0;
   std::string ending_;
 };
 

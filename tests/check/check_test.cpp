@@ -167,10 +167,21 @@ TEST(Check, SetReadsEveryFormOfValueAndRefusesOthers) {
   EXPECT_THAT(printed(compile_graph("g.json", graph, set("tnit", "1")).problems), HasSubstr(R"(did you mean "tint"?)"));
 }
 
-TEST(Check, ThousandsOfWrongNamesAreAllListed) {
+TEST(Check, ParametersThatSpellAlikeGetIdentifiersOfTheirOwn) {
+  const std::string graph = scene_graph("", R"("parameters": {"半": {"default": 1}, "parameter 3": {"default": 1},
+    "径": {"default": 1}, "球": {"default": 1}})");
+  std::vector<std::string> identifiers;
+  const Bundle bundle = compiled(graph, {.targets = {"spirv"}});
+  std::ranges::transform(bundle.manifest.parameters, std::back_inserter(identifiers), &Parameter::identifier);
+  EXPECT_THAT(identifiers, ElementsAre("u_parameter", "u_parameter_3", "u_parameter_2", "u_parameter_4"));
+}
+
+TEST(Check, ThousandsOfWrongNamesAreEachListedOnce) {
   std::string nodes = R"("nodes": {"first": {"type": "box"})";
   for (int i = 0; i < 20000; ++i) nodes += fmt::format(R"(, "node {0}": {{"type": "twist", "shape": "mode {0}"}})", i);
-  EXPECT_EQ(check_graph("g.json", scene_graph("", nodes + "}")).size(), 20000);
+  const Problems problems = check_graph("g.json", scene_graph("", nodes + R"(}, "variants": {"same": {}})"));
+  ASSERT_EQ(problems.size(), 20000);
+  EXPECT_EQ(problems.front().message, R"(unknown name "mode 0"; did you mean "node 0"?)");
 }
 
 }  // namespace

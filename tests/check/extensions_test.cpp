@@ -161,6 +161,14 @@ TEST(Variants, OverrideTheGraphAndAreAllChecked) {
   expect_refused(with(R"({"a b": {}, "A_b": {}})"), "would write the same files");
 }
 
+TEST(Variants, RemoveAddAndChangeNodesTogether) {
+  const std::string graph = surface_graph(R"("b")", R"("nodes": {"a": {"type": "teapot"},
+      "b": {"type": "sphere", "radius": 1, "scale": 5}},
+    "variants": {"v": {"nodes": {"a": null, "c": {"type": "value", "value": 2}, "b": {"radius": "c", "scale": null}}}})");
+  Renderer renderer = load(graph, Program::distance, {.variant = "v"});
+  EXPECT_NEAR(at_origin(renderer), -2, 1e-5);
+}
+
 TEST(GlslNodes, GiveTheirCodesDistance) {
   const std::string graph = surface_graph(R"({"type": "glsl_combiner", "code": "return min(a, b);", "shapes": [
     {"type": "glsl_modifier", "code": "return d - 0.1;", "shape": {"type": "sphere", "radius": 0.2}},

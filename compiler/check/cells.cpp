@@ -48,14 +48,27 @@ Value CellUses::of(Node& modifier, Values& values) {
   const std::string name = fmt::format("{}_cell{}", to_identifier(modifier.name, "repeat"), modifiers_.size() + 1);
   modifier.cell = values.symbol(name, 3, uses::cell);
   modifiers_.emplace(modifier.cell, &modifier);
+  cells_in_[modifier.cell] = {modifier.cell};
   return modifier.cell;
+}
+
+const std::vector<Value>& CellUses::cells_in(Value value) {
+  std::vector<Value> cells;
+  ValueSet seen;
+  const auto is_open = [&](Value part) { return part.varies_with(uses::cell) && !cells_in_.contains(part); };
+  for (const Value part : schedule({&value, 1}, is_open)) {
+    if (const auto known = cells_in_.find(part); known != cells_in_.end())
+      std::ranges::copy_if(known->second, std::back_inserter(cells), [&](Value c) { return seen.insert(c).second; });
+  }
+  return cells_in_[value] = std::move(cells);
 }
 
 void CellUses::note(Value value, const Node& node, const std::string& input, std::size_t offset) {
   if (!value.varies_with(uses::cell)) return;
-  for (const Value part : schedule({&value, 1}, [](Value each) { return each.varies_with(uses::cell); })) {
-    if (modifiers_.contains(part)) uses_[&node].push_back({part, &node, input, offset});
-  }
+  const std::vector<Value>& cells = cells_in(value);
+  // A value counts where it is used.
+  if (node.type->role == Role::value) return;
+  for (const Value cell : cells) uses_[&node].push_back({cell, &node, input, offset});
 }
 
 const std::vector<const CellUses::Use*>& CellUses::open_uses(const Node& node) {

@@ -30,10 +30,13 @@ class CellUses {
     std::size_t offset = 0;
   };
 
+  /// Remembers the answer, so that a value which many inputs share is searched once.
+  const std::vector<Value>& cells_in(Value value);
   /// One use of each cell that nothing from this node inwards provides.
   const std::vector<const Use*>& open_uses(const Node& node);
 
   ValueMap<const Node*> modifiers_;
+  ValueMap<std::vector<Value>> cells_in_;
   std::unordered_map<const Node*, std::vector<Use>> uses_;
   std::unordered_map<const Node*, std::vector<const Use*>> open_;
 };

@@ -74,21 +74,29 @@ std::string bind_slicing(Graph& graph, Bindings& bindings) {
   }
 
   const bool repeats = bindings.at("wrap").is(1);
-  const Pixels sheet = Pixels::decode(file.bytes).value();
-  double slope = sheet.width() + sheet.height();
-  if (const Value counts = at_defaults(tiles, graph); counts.is_constant()) {
-    const std::string problem = sheet_problem(sheet.width(), sheet.height(), counts.number(0), counts.number(1));
-    if (!problem.empty()) return fmt::format("the image {} {}", quote(file.path), problem);
-    slope = steepest_change(sheet, static_cast<int>(counts.number(0)), static_cast<int>(counts.number(1)), repeats);
-  }
   ImageUse& image = values.images[index];
+  const auto alike = std::ranges::find_if(
+      image.slicings, [&](const ImageUse::Slicing& other) { return other.tiles == tiles && other.repeats == repeats; });
+  double slope = 0;
+  if (alike != image.slicings.end()) {
+    slope = alike->function->slope;
+  } else {
+    const Pixels sheet = Pixels::decode(file.bytes).value();
+    slope = sheet.width() + sheet.height();
+    if (const Value counts = at_defaults(tiles, graph); counts.is_constant()) {
+      const std::string problem = sheet_problem(sheet.width(), sheet.height(), counts.number(0), counts.number(1));
+      if (!problem.empty()) return fmt::format("the image {} {}", quote(file.path), problem);
+      slope = steepest_change(sheet, static_cast<int>(counts.number(0)), static_cast<int>(counts.number(1)), repeats);
+    }
+    slope += 1e-6;
+  }
   bindings["slicing"] = values.constant(static_cast<double>(image.slicings.size()));
   Function& function =
       values.add_function({.name = "rg_slices_" + image.identifier,
                            .parameters = {values.symbol("uvw", 3, uses::point), values.symbol("tiles", 2, uses::input)},
                            .results = {values.symbol("texel", 4, uses::data)},
                            .source = "return vec4(0.0);",
-                           .slope = slope + 1e-6,
+                           .slope = slope,
                            .range = {0, 1}});
   image.slicings.push_back({&function, tiles, repeats});
   return {};

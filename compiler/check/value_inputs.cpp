@@ -253,7 +253,7 @@ Value NodeReader::fit(Value value, std::size_t offset, const Site& site) {
   }
   if (const std::string_view problem = use_problem(value, input, site.node.type->role); !problem.empty())
     return refuse(std::string(problem));
-  if (site.node.type->role != Role::value) cells_.note(value, site.node, input.name, offset);
+  cells_.note(value, site.node, input.name, offset);
   for (const Value part : schedule({&value, 1}, [&](Value each) { return !within_floats_.contains(each); })) {
     for (int i = 0; part.is_constant() && i < part.width(); ++i) {
       if (!(std::abs(part.number(i)) <= std::numeric_limits<float>::max()))

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <ranges>
 
-#include "compiler/check/parameters.hpp"
 #include "compiler/read/number.hpp"
 #include "compiler/values/stack.hpp"
 

@@ -260,10 +260,7 @@ class Lowerer {
     }
     if (op == Op::dot) arguments = {widen(arguments[0], width), widen(arguments[1], width)};
     if (arguments[0].varies_with(uses::time)) {
-      const Value period = op == Op::sin || op == Op::cos ? values_.constant(2 * std::numbers::pi)
-                           : op == Op::fract              ? values_.constant(1)
-                           : op == Op::mod                ? arguments[1]
-                                                          : Value{};
+      const Value period = period_of(values_, op, arguments);
       if (period) arguments[0] = Clock(values_).wrap(arguments[0], period);
     }
     return values_.make(op, std::move(arguments));
@@ -370,6 +367,12 @@ class BodyRunner {
 
 Value lower(Values& values, const Expression& expression, const Scope& scope) {
   return Lowerer(values, scope).run(expression);
+}
+
+Value period_of(Values& values, Op op, std::span<const Value> operands) {
+  if (op == Op::sin || op == Op::cos) return values.constant(2 * std::numbers::pi);
+  if (op == Op::fract) return values.constant(1);
+  return op == Op::mod ? operands[1] : Value{};
 }
 
 std::string describe_width(int width) { return width == 1 ? "a number" : fmt::format("a vec{}", width); }

@@ -29,6 +29,9 @@ struct Scope {
 /// Null after a problem.
 Value lower(Values& values, const Expression& expression, const Scope& scope);
 
+/// The period of an operation in its first operand; null if it has none.
+Value period_of(Values& values, Op op, std::span<const Value> operands);
+
 /// `a number` or `a vec3`.
 std::string describe_width(int width);
 

@@ -4,7 +4,6 @@
 
 #include <stdexcept>
 
-#include "compiler/check/parameters.hpp"
 #include "compiler/check/sheets.hpp"
 #include "compiler/values/maths.hpp"
 #include "compiler/values/stack.hpp"
@@ -204,7 +203,7 @@ const Node* NodeReader::read_typed(const Json& json, Node& node, Names* names, s
     const auto subgraph = names != nullptr ? find_subgraph(names->file, name->text, names->subgraph) : std::nullopt;
     if (subgraph) return *subgraph != nullptr ? read_use(json, node, **subgraph, names) : nullptr;
     const auto found = node_types().find(name->text);
-    if (found == node_types().end() || found->second.role == Role::settings || found->second.role == Role::function) {
+    if (found == node_types().end() || !found->second.is_node()) {
       if (names != nullptr && !names->file.has_lost_import)
         reporter_.add(name->offset, node.label(), {}, type_problem(name->text, names->file, reporter_));
       return nullptr;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/bundle/image.hpp"
+#include "compiler/check/source_file.hpp"
 #include "compiler/read/number.hpp"
 
 namespace raygraph {
@@ -203,16 +204,6 @@ std::optional<std::array<double, 3>> parse_color(std::string_view text) {
 
 std::string bad_color(std::string_view text) {
   return fmt::format("a colour is written \"#rrggbb\", not {}", quote(text));
-}
-
-void report_unknown_keys(const Json& object, const std::vector<std::string>& known, const std::string& owner,
-                         Reporter& reporter) {
-  for (const Json& member : object.items) {
-    if (std::ranges::count(known, member.key) > 0) continue;
-    reporter.add(
-        member.key_offset, owner, {},
-        fmt::format("unknown key {}{}", quote(member.key), near_miss_or_list(member.key, known, "the keys here are")));
-  }
 }
 
 void read_parameters(std::span<const Json> members, const GraphOptions& options, Graph& graph, Reporter& reporter) {

@@ -29,8 +29,6 @@ Schema names_for(const Schema& member, const char* description) {
   return schema;
 }
 
-bool is_node(const NodeType& type) { return type.role != Role::settings && type.role != Role::function; }
-
 bool may_be_flat(const NodeType& type) { return type.is_shape() && type.gives != Dimension::solid; }
 
 /// A literal, a string, a list of those, or an inline value node. In a flat shape a vec3 may leave out its z.
@@ -77,7 +75,7 @@ Schema input_schema(const InputType& input, const NodeType& owner, bool is_flat)
 Schema type_schema(const NodeType& type, bool is_flat) {
   Schema properties = Schema::object();
   std::vector<std::string> required;
-  if (is_node(type)) properties["type"] = {{"const", type.name}, {"description", type.description}};
+  if (type.is_node()) properties["type"] = {{"const", type.name}, {"description", type.description}};
   for (const InputType& input : type.inputs) {
     if (input.is_required) required.push_back(input.name);
     if (input.is_common && type.is_shape()) {
@@ -156,7 +154,7 @@ Schema all_definitions() {
                         {"every_flat_shape", type_schema(node_types().at("every_shape"), true)}};
   for (const auto& [name, type] : node_types()) {
     if (type.role != Role::function) definitions[name] = type_schema(type, may_be_flat(type));
-    if (!is_node(type)) continue;
+    if (!type.is_node()) continue;
     definitions["built_in_name"]["enum"].push_back(name);
     add_choice(definitions["any_node"], name);
     add_choice(definitions["any_" + type.product()], name);

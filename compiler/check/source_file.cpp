@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
-
-#include "compiler/check/parameters.hpp"
 
 namespace raygraph {
 namespace {
@@ -50,6 +49,16 @@ std::optional<Json> read_root(std::string_view text, std::size_t start, Reporter
                        "description", "editor"},
                       {}, reporter);
   return root;
+}
+
+void report_unknown_keys(const Json& object, const std::vector<std::string>& known, const std::string& owner,
+                         Reporter& reporter) {
+  for (const Json& member : object.items) {
+    if (std::ranges::count(known, member.key) > 0) continue;
+    reporter.add(
+        member.key_offset, owner, {},
+        fmt::format("unknown key {}{}", quote(member.key), near_miss_or_list(member.key, known, "the keys here are")));
+  }
 }
 
 std::span<const Json> named_members(const Json& owner, std::string_view key, Reporter& reporter) {

@@ -11,6 +11,9 @@
 
 namespace raygraph {
 
+/// The value of a graph's `raygraph` key.
+constexpr int format_version = 1;
+
 struct Subgraph;
 
 struct SourceFile {
@@ -33,6 +36,9 @@ std::optional<Json> read_root(std::string_view text, std::size_t start, Reporter
 
 /// Whether a member is one that any node may have, and that means nothing.
 inline bool is_note(const Json& member) { return member.key == "description" || member.key == "editor"; }
+
+void report_unknown_keys(const Json& object, const std::vector<std::string>& known, const std::string& owner,
+                         Reporter& reporter);
 
 /// The members of an object of names, such as `nodes`.
 std::span<const Json> named_members(const Json& owner, std::string_view key, Reporter& reporter);

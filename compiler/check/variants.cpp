@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "compiler/check/parameters.hpp"
 #include "compiler/check/source_file.hpp"
 #include "compiler/values/stack.hpp"
 

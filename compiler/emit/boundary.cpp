@@ -244,9 +244,8 @@ std::string vec3_literal(const std::array<float, 3>& v) {
   return fmt::format("vec3({}, {}, {})", literal(v[0]), literal(v[1]), literal(v[2]));
 }
 
-void add_solid(Module& module, const Scene& scene, Fill with) {
+void add_solid(Module& module, const Scene& scene, const std::optional<Bounds>& cage, Fill with) {
   const March& march = scene.march;
-  const std::optional<Bounds> cage = cages_of(scene).at(Core::Pass::solid);
   with.merge(material_terms(module));
   with["caged"] = flag(cage.has_value());
   with["cage_min"] = vec3_literal(cage.value_or(Bounds{}).min);
@@ -295,11 +294,12 @@ void add_boundary_exports(Module& module, const Scene& scene, const Fill& contex
   const auto has = [&](const char* name) { return !context.at(name).empty(); };
   Fill with = context;
   with["samplers"] = context.at("arguments").substr(std::string_view("frame, ").size());
-  if (scene.surface) add_solid(module, scene, with);
+  auto cages = cages_of(scene);
+  if (scene.surface) add_solid(module, scene, cages.at(Core::Pass::solid), with);
   if (has("effects")) module.add(std::string(scene_depth));
   Block block(module);
   with["fog_distance"] =
-      scene.march.has_own_distance && !cages_of(scene)[Core::Pass::media] ? block(scene.march.max_distance) : "";
+      scene.march.has_own_distance && !cages[Core::Pass::media] ? block(scene.march.max_distance) : "";
   with["fog_statements"] = block.take();
   if (has("media")) module.add(fill(media_export, with));
   if (has("caustics") || has("water")) module.add(fill(caustics_exports, with));

@@ -12,7 +12,6 @@ namespace {
 constexpr std::array<std::string_view, 9> role_names = {"primitive", "combiner", "modifier", "material", "light",
                                                         "effect",    "value",    "settings", "function"};
 constexpr std::array<std::string_view, 4> mode_names = {"union", "intersect", "subtract", "other"};
-constexpr std::array<std::string_view, 3> dimension_names = {"solid", "flat", "either"};
 
 template <typename Enum>
 Enum named(std::span<const std::string_view> names, const std::string& name) {
@@ -140,7 +139,7 @@ const std::map<std::string, NodeType, std::less<>>& node_types() {
 std::string unknown_type(std::string_view name, bool offers_settings) {
   std::vector<std::string> known;
   for (const auto& [key, type] : node_types()) {
-    if (offers_settings || (type.role != Role::settings && type.role != Role::function)) known.push_back(key);
+    if (offers_settings || type.is_node()) known.push_back(key);
   }
   const std::string hint = near_miss(name, known);
   return fmt::format("unknown type {}{}", quote(name), hint.empty() ? "; `raygraph nodes` lists them" : hint);

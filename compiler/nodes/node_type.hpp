@@ -1,6 +1,7 @@
 // The node library: each file under nodes/ as the compiler sees it. docs/architecture.md describes the file format.
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -20,6 +21,7 @@ enum class Mode { unite, intersect, subtract, other };
 
 /// A flat shape lies in the XY plane, and is only asked about points of that plane. `either` follows the children.
 enum class Dimension { solid, flat, either };
+constexpr std::array<std::string_view, 3> dimension_names = {"solid", "flat", "either"};
 
 struct Function;
 struct NodeType;
@@ -79,6 +81,8 @@ struct NodeType {
   const Function* custom = nullptr;
 
   [[nodiscard]] bool is_shape() const { return role <= Role::modifier; }
+  /// Whether a graph can name it as a `type`.
+  [[nodiscard]] bool is_node() const { return role != Role::settings && role != Role::function; }
   /// `shape`, `material`, `light`, `effect`, `value`, or the name of these settings.
   [[nodiscard]] std::string product() const;
   /// Whether its body assigns this name.

@@ -35,10 +35,7 @@ std::vector<InputType> own_inputs(const NodeType& type) {
   return inputs;
 }
 
-std::string_view word_for(Dimension dimension) {
-  constexpr std::array<std::string_view, 3> words = {"solid", "flat", "either"};
-  return words.at(static_cast<std::size_t>(dimension));
-}
+std::string_view word_for(Dimension dimension) { return dimension_names.at(static_cast<std::size_t>(dimension)); }
 
 /// The description, and what it leaves to the type's other keys.
 std::string describe(const NodeType& type) {
@@ -177,8 +174,7 @@ std::string markdown_index(const Types& types) {
 std::string node_reference(ReferenceFormat format) {
   Types types = in_reading_order();
   if (format == ReferenceFormat::json) {
-    std::erase_if(types,
-                  [](const NodeType* type) { return type->role == Role::settings || type->role == Role::function; });
+    std::erase_if(types, [](const NodeType* type) { return !type->is_node(); });
     return json_of(types);
   }
   const bool is_page = format == ReferenceFormat::markdown;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 namespace raygraph {
 namespace {
 
@@ -71,10 +69,7 @@ Value panned(Value pattern, Value point) {
   const auto is_open = [](Value value) { return value.varies_with(uses::time) && value->op != Op::loop; };
   ValueMap<Value> wrapped;
   for (const Value part : schedule({&moved, 1}, is_open)) {
-    const Value period = part->op == Op::sin || part->op == Op::cos ? values.constant(2 * std::numbers::pi)
-                         : part->op == Op::fract                    ? values.constant(1)
-                         : part->op == Op::mod                      ? part->operands[1]
-                                                                    : Value{};
+    const Value period = period_of(values, part->op, part->operands);
     if (!period || !is_open(part)) continue;
     std::vector<Value> operands = substitute(part->operands, wrapped);
     operands[0] = Clock(values).wrap(operands[0], period);

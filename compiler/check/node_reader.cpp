@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "compiler/check/parameters.hpp"
+#include <stdexcept>
+
 #include "compiler/check/sheets.hpp"
 #include "compiler/values/maths.hpp"
 #include "compiler/values/stack.hpp"
@@ -32,15 +33,16 @@ std::string missing_type(std::string_view product) {
 }
 
 // Why a name is no node's type.
-std::string type_problem(const std::string& name, const SourceFile& file) {
+std::string type_problem(const std::string& name, const SourceFile& file, Reporter& reporter) {
   if (const auto found = node_types().find(name); found != node_types().end()) {
     return quote(name) + (found->second.role == Role::function
                               ? " is not a node; call it in an expression"
                               : " is not a node; write its inputs in place, with no \"type\"");
   }
   std::vector<std::string> subgraphs;
-  subgraphs.reserve(file.subgraphs.size());
-  for (const auto& [key, subgraph] : file.subgraphs) subgraphs.push_back(key);
+  if (reporter.may_search(file.subgraphs.size())) {
+    for (const auto& [key, subgraph] : file.subgraphs) subgraphs.push_back(key);
+  }
   const std::string hint = near_miss(name, subgraphs);
   return hint.empty() ? unknown_type(name, false) : fmt::format("unknown type {}{}", quote(name), hint);
 }
@@ -120,11 +122,10 @@ Node& NodeReader::place_of(Named& named) {
   return *named.place;
 }
 
-// Each search reads every name, which would take minutes for a large graph whose names are all wrong.
-std::vector<std::string> NodeReader::names_to_suggest(const Site& site) const {
-  constexpr std::size_t most_searches = 100;
+std::vector<std::string> NodeReader::names_to_suggest(const Site& site) {
   std::vector<std::string> all;
-  for (const Names* names = site.names; names != nullptr && reporter_.size() < most_searches; names = names->outer) {
+  for (const Names* names = site.names; names != nullptr && reporter_.may_search(names->order.size());
+       names = names->outer) {
     all.insert(all.end(), names->order.begin(), names->order.end());
   }
   return all;
@@ -202,9 +203,9 @@ const Node* NodeReader::read_typed(const Json& json, Node& node, Names* names, s
     const auto subgraph = names != nullptr ? find_subgraph(names->file, name->text, names->subgraph) : std::nullopt;
     if (subgraph) return *subgraph != nullptr ? read_use(json, node, **subgraph, names) : nullptr;
     const auto found = node_types().find(name->text);
-    if (found == node_types().end() || found->second.role == Role::settings || found->second.role == Role::function) {
+    if (found == node_types().end() || !found->second.is_node()) {
       if (names != nullptr && !names->file.has_lost_import)
-        reporter_.add(name->offset, node.label(), {}, type_problem(name->text, names->file));
+        reporter_.add(name->offset, node.label(), {}, type_problem(name->text, names->file, reporter_));
       return nullptr;
     }
     node.type = &found->second;
@@ -283,8 +284,12 @@ void NodeReader::finish(Node& node) {
   if (const std::string problem = type.name == "image_3d" && !is_subgraph(type) ? bind_slicing(graph_, bindings) : "";
       !problem.empty())
     return reporter_.add(node.offset, node.label(), "tiles", problem);
-  const Value result = run_body(graph_.values, type, std::move(bindings)).at("result");
-  node.result = graph_.values.name(result, node.identifier() + "_value");
+  try {
+    const Value result = run_body(graph_.values, type, std::move(bindings)).at("result");
+    node.result = graph_.values.name(result, node.identifier() + "_value");
+  } catch (const std::invalid_argument& error) {
+    reporter_.add(node.offset, node.label(), {}, error.what());
+  }
 }
 
 void NodeReader::read_input(const Json& json, const Site& site, std::size_t index) {
@@ -334,7 +339,7 @@ void NodeReader::read_links(const Json& json, const Site& site, std::string plac
   }
   for (const Node* node : json.is(Json::Kind::object) ? std::vector{read_inline(json, site, std::move(place), wanted)}
                                                       : named_nodes(json, site)) {
-    if (!check_product(node, wanted, json.offset, site)) continue;
+    if (!check_product(node, wanted, json.offset, site) || left_out_.contains(node)) continue;
     if (wanted == "shape") check_dimension(*node, links, json.offset, site);
     links.push_back(node);
   }

@@ -64,7 +64,7 @@ class NodeReader {
   void read_declared(Names& names);
   static Named* find(std::string_view name, const Site& site);
   Node& place_of(Named& named);
-  [[nodiscard]] std::vector<std::string> names_to_suggest(const Site& site) const;
+  std::vector<std::string> names_to_suggest(const Site& site);
   void fail(std::size_t offset, const Site& site, std::string message);
   void note_source(Source source, const Site& site);
   void note_given(const Named& named, const Site& site);
@@ -90,7 +90,7 @@ class NodeReader {
   Value read_vector(const Json& json, const Site& site);
   Value read_text(const Json& json, const Site& site);
   std::optional<Value> named_value(const std::string& name, std::size_t offset, const Site& site);
-  std::map<std::size_t, Value> join_cells(Expression& expression, const Json& json, const Site& site);
+  std::map<std::size_t, Value> join_cells(Expression& expression, const StringOffsets& offsets, const Site& site);
   Value fit(Value value, std::size_t offset, const Site& site);
 
   // flat_shapes.cpp
@@ -117,6 +117,8 @@ class NodeReader {
   std::vector<std::string> trail_;  ///< The named nodes being read, outermost first.
   /// Shapes with nothing inside, or nothing that could be read. They pass for flat and for solid.
   std::unordered_set<const Node*> hollow_;
+  /// Outputs that stand for a material which the subgraph was not given. They are checked as one, and never linked.
+  std::unordered_set<const Node*> left_out_;
   std::unordered_set<const Subgraph*> used_;
   std::size_t expanded_ = 0;
   /// By a GLSL node's code and signature, so that like nodes share one function. Null after a problem.

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/bundle/image.hpp"
+#include "compiler/check/source_file.hpp"
 #include "compiler/read/number.hpp"
 
 namespace raygraph {
@@ -205,24 +206,15 @@ std::string bad_color(std::string_view text) {
   return fmt::format("a colour is written \"#rrggbb\", not {}", quote(text));
 }
 
-void report_unknown_keys(const Json& object, const std::vector<std::string>& known, const std::string& owner,
-                         Reporter& reporter) {
-  for (const Json& member : object.items) {
-    if (std::ranges::count(known, member.key) > 0) continue;
-    reporter.add(
-        member.key_offset, owner, {},
-        fmt::format("unknown key {}{}", quote(member.key), near_miss_or_list(member.key, known, "the keys here are")));
-  }
-}
-
 void read_parameters(std::span<const Json> members, const GraphOptions& options, Graph& graph, Reporter& reporter) {
   std::set<std::string> identifiers;
+  std::map<std::string, int> last_suffixes;  // All names in other scripts have one base.
   for (const Json& member : members) {
     Parameter& parameter = graph.parameters.emplace_back(ParameterReader(member, reporter).read());
     const std::string base = "u_" + to_identifier(parameter.name, "parameter");
     parameter.identifier = base;
-    for (int n = 2; !identifiers.insert(parameter.identifier).second; ++n)
-      parameter.identifier = fmt::format("{}_{}", base, n);
+    int& last = last_suffixes.try_emplace(base, 1).first->second;
+    while (!identifiers.insert(parameter.identifier).second) parameter.identifier = fmt::format("{}_{}", base, ++last);
     graph.parameter_values.push_back(symbol_for(parameter, graph.values));
     graph.written_defaults.push_back(parameter.default_value);
   }

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
-
-#include "compiler/check/parameters.hpp"
 
 namespace raygraph {
 namespace {
@@ -33,8 +32,8 @@ std::string SourceFile::resolve(const std::string& relative) const {
   return (std::filesystem::path(path).parent_path() / relative).lexically_normal().generic_string();
 }
 
-std::size_t SourceFile::offset_in(const Json& string, std::size_t index) const {
-  return string.offset + written_offset(std::string_view(text).substr(string.offset - start), index);
+StringOffsets SourceFile::offsets_in(const Json& string) const {
+  return {string, std::string_view(text).substr(string.offset - start)};
 }
 
 std::optional<Json> read_root(std::string_view text, std::size_t start, Reporter& reporter) {
@@ -50,6 +49,16 @@ std::optional<Json> read_root(std::string_view text, std::size_t start, Reporter
                        "description", "editor"},
                       {}, reporter);
   return root;
+}
+
+void report_unknown_keys(const Json& object, const std::vector<std::string>& known, const std::string& owner,
+                         Reporter& reporter) {
+  for (const Json& member : object.items) {
+    if (std::ranges::count(known, member.key) > 0) continue;
+    reporter.add(
+        member.key_offset, owner, {},
+        fmt::format("unknown key {}{}", quote(member.key), near_miss_or_list(member.key, known, "the keys here are")));
+  }
 }
 
 std::span<const Json> named_members(const Json& owner, std::string_view key, Reporter& reporter) {

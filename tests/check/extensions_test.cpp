@@ -33,6 +33,8 @@ TEST(Inputs, AWrongOneIsToldWhy) {
       {R"({"type": "ramp", "stops": [0, 1], "colors": [1]})", "lists of one length"},
       {R"({"type": "image", "image": "lost.png"})", R"(cannot read the image "lost.png")"},
       {R"({"type": "image", "image": "text.png"})", R"("text.png" is not a PNG or JPEG)"},
+      {R"({"type": "mix", "a": [1, 2], "b": [1, 2, 3]})",
+       R"(node "scene.surface.radius": the inputs of mix do not fit)"},
       {R"({"type": "value_noise"})", "is not a node"},
       {R"("normal.y")", "only a material can use them"}};
   for (const auto& [value, message] : cases) {
@@ -105,6 +107,23 @@ TEST(Subgraphs, TakeShapesValuesAndDefaults) {
                    });
 }
 
+TEST(Subgraphs, AMaterialThatWasLeftOutIsStillAMaterial) {
+  const std::string pass = R"("subgraphs": {"pass": {"inputs": {"paint": {"type": "material"}}, "output": "paint"}})";
+  expect_refused(surface_graph(R"({"type": "twist", "shape": {"type": "pass"}})", pass),
+                 R"(expected a shape, but "paint" is a material)");
+  expect_refused(surface_graph(R"({"type": "sphere", "radius": {"type": "pass"}})", pass),
+                 R"(expected a value, but "paint" is a material)");
+  const std::string painted = surface_graph(R"({"type": "union", "material": {"type": "unlit", "color": [1, 0, 0]},
+    "shapes": [{"type": "sphere", "material": {"type": "pass"}}]})",
+                                            pass);
+  EXPECT_EQ((pixel(load(painted, Program::picture).draw({9, 9}), 4, 4) - Vec{255, 0, 0}).length(), 0);
+}
+
+TEST(Subgraphs, AnInputsLimitsAreInOrder) {
+  expect_refused(scene_graph("", R"("subgraphs": {"a": {"inputs": {"r": {"min": 2, "max": 1}}, "output": "r"}})"),
+                 "min is 2, which is above max, 1");
+}
+
 TEST(Subgraphs, ProblemsPointIntoTheirOwnFile) {
   const std::string graph =
       surface_graph(R"({"type": "union", "shapes": [{"type": "a"}, {"type": "a"}]})", R"("imports": ["lib/a.json"])");
@@ -140,6 +159,14 @@ TEST(Variants, OverrideTheGraphAndAreAllChecked) {
   EXPECT_THAT(compiled(graph, {{.variant = "a/b"}, {"glsl"}}).manifest.name, ::testing::EndsWith(".a_b"));
   expect_refused(with(R"({"x": {"nodes": {"bal": {}}}})"), R"g(did you mean "ball"? (in the variant "x"))g");
   expect_refused(with(R"({"a b": {}, "A_b": {}})"), "would write the same files");
+}
+
+TEST(Variants, RemoveAddAndChangeNodesTogether) {
+  const std::string graph = surface_graph(R"("b")", R"("nodes": {"a": {"type": "teapot"},
+      "b": {"type": "sphere", "radius": 1, "scale": 5}},
+    "variants": {"v": {"nodes": {"a": null, "c": {"type": "value", "value": 2}, "b": {"radius": "c", "scale": null}}}})");
+  Renderer renderer = load(graph, Program::distance, {.variant = "v"});
+  EXPECT_NEAR(at_origin(renderer), -2, 1e-5);
 }
 
 TEST(GlslNodes, GiveTheirCodesDistance) {

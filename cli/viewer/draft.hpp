@@ -5,8 +5,6 @@
 
 namespace raygraph::cli {
 
-using raygraph::draft_of;
-
 /// Throws what `Device::load` throws. Not for OpenGL ES.
 Renderer load_draft(const Device& device, Bundle draft, Stage stage);
 

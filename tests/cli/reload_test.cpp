@@ -172,14 +172,14 @@ TEST_P(Reloading, KeepsTheShaderWhenOnlyDataChanges) {
 
 TEST_P(Reloading, ADraftTakesTheNumbersOfAnEdit) {
   for (const Stage stage : {Stage::fragment, Stage::compute}) {
-    const Bundle before = cli::draft_of(compiled(ball(0.6, "[0.5, 0.5, 0.5]"), stage));
+    const Bundle before = draft_of(compiled(ball(0.6, "[0.5, 0.5, 0.5]"), stage));
     const Bundle after = compiled(ball(0.9, "[0.1, 0.8, 0.3]"), stage);
-    ASSERT_TRUE(differs_only_in_data(before, cli::draft_of(after)));
-    EXPECT_FALSE(differs_only_in_data(before, cli::draft_of(compiled(beads(0.1), stage))));
+    ASSERT_TRUE(differs_only_in_data(before, draft_of(after)));
+    EXPECT_FALSE(differs_only_in_data(before, draft_of(compiled(beads(0.1), stage))));
     Renderer draft = cli::load_draft(device, before, stage);
     const Picture wanted = device.load(after, stage).draw(size);
     EXPECT_GT(compare(wanted, draft.draw(size)).mean, 1);
-    draft.set_data(cli::draft_of(after));
+    draft.set_data(draft_of(after));
     EXPECT_LT(compare(wanted, draft.draw(size)).mean, 0.05);
   }
 }

@@ -125,7 +125,8 @@ const Node* NodeReader::read_custom(const Json& json, Node& node, Names* names) 
   const std::string signature = signature_of(node, arguments);
   const Value slope = pattern.role == Role::value ? node.value("slope") : Value{};
   // Nodes with the same code share a function, and so can share a kind of row.
-  std::string key = fmt::format("{} {} {} {} ", pattern.name, signature, slope ? slope.number() : 0, to_json_text(*code));
+  std::string key =
+      fmt::format("{} {} {} {} ", pattern.name, signature, slope ? slope.number() : 0, to_json_text(*code));
   for (const Value value : node.values) key += value ? '1' : '0';
   const auto [known, is_new] = custom_types_.emplace(key, nullptr);
   if (is_new) {

@@ -52,7 +52,8 @@ class ListPlanner {
       if (excess <= 1 || listed_.grids.empty()) return std::move(listed_);
       if (!std::exchange(listed_.is_indirect, true)) continue;
       bool is_trimmed = false;
-      for (Root& root : roots) is_trimmed |= root.cells && root.cells->trim(std::clamp(0.7 * (1 - 1 / excess), 0.1, 0.5));
+      for (Root& root : roots)
+        is_trimmed |= root.cells && root.cells->trim(std::clamp(0.7 * (1 - 1 / excess), 0.1, 0.5));
       if (!is_trimmed) return std::move(listed_);
     }
   }

@@ -169,7 +169,8 @@ class Planner {
 
   std::optional<Sample> nested_cluster(const Shape& shape, const Query& query) {
     if (!clusters_.contains(&shape)) {
-      if (options_.self_contained || (!options_.optimize && shapes_.all().size() <= most_shapes_as_code)) return std::nullopt;
+      if (options_.self_contained || (!options_.optimize && shapes_.all().size() <= most_shapes_as_code))
+        return std::nullopt;
       const Tree* tree = large_tree(shape);
       if (tree == nullptr || (options_.optimize && mostly_moves(*tree) && tree->leaves <= most_rows_as_code))
         return std::nullopt;

@@ -29,7 +29,7 @@ want_bench_packages() {
 }
 
 want_engine_packages() {
-  packages+=(chromium wine wine64 g++-mingw-w64-x86-64-win32 xvfb xauth clang python3 mypy flake8 mono-mcs)
+  packages+=(glslang-tools chromium wine wine64 g++-mingw-w64-x86-64-win32 xvfb xauth clang python3 mypy flake8 mono-mcs)
   want_node
 }
 

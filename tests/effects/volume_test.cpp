@@ -63,6 +63,22 @@ TEST(Volume, ShadowsItselfByChannelAndScattersByItsPhase) {
   }
 }
 
+// Lit from the eye, the way in and the way out are as long, so an opaque medium shows a half.
+TEST(Volume, ADenseFrontIsAsBrightWhereverItFallsBetweenSteps) {
+  for (const char* inputs : {R"("density": 10, "edge": 0, "shape": {"type": "sphere"})",
+                             R"("density": 1000, "edge": 0.001, "shape": {"type": "sphere"})",
+                             R"j("density": "100 * step(length(p), 0.5)")j"}) {
+    Renderer light = along_z(
+        effects_graph(fmt::format(R"({{"type": "volume", "size": [2, 2, 2], "anisotropy": 0, "shadow_steps": 128,
+ {}}})",
+                                  inputs),
+                      R"("lights": [{"type": "directional_light", "direction": [0, 0, 1]}])"),
+        "light.r");
+    for (int i = 0; i < 20; ++i)
+      EXPECT_NEAR(between(light, -1 + 0.0037F * static_cast<float>(i), 5), 0.5, 0.07) << inputs << i;
+  }
+}
+
 TEST(Volume, TakesAPointLightWithItsFalloffAndTheSkyFromAbove) {
   const std::string thin = R"({"type": "volume", "size": [4, 4, 2], "density": 0.001, "anisotropy": 0, "steps": 256})";
   Renderer lamp =

@@ -8,14 +8,20 @@ namespace {
 
 constexpr std::string_view structs = R"(
 struct rg_Passage { vec3 origin; vec3 direction; float start; float end; float across; float speed; };
-struct rg_Run { float next; float end; float density; };
+struct rg_Run { float end; float density; float index; float pace; float ahead; };
 struct rg_Veil {
   vec3 light; float transmittance; float share;
 ?fog float first; vec4 near; vec4 far;
 };
+
+float rg_along(const rg_Passage passage, const float stride, const float place) {
+  float near = passage.start + floor(place) * stride;
+  return clamp(near + fract(place) * min(stride, passage.end - near), passage.start, passage.end);
+}
 )";
 
-// A skip leaves out whole samples and moves none, so it cannot change the picture.
+// A skip leaves out whole samples and moves none, so it cannot change the picture. Samples are taken one ahead, and
+// steps are halved across a jump in density: on the grid alone, a dense front would be lit in rings.
 constexpr std::string_view volume_functions = R"(
 rg_Passage ${name}_passage(${parameters}const rg_Ray ray) {
   ${passage_statements}
@@ -26,26 +32,41 @@ rg_Passage ${name}_passage(${parameters}const rg_Ray ray) {
   return rg_Passage(local.origin, local.direction, span.x, span.y, across, length(local.direction));
 }
 
-rg_Run ${name}_slab(${parameters}const rg_Ray ray, const rg_Passage passage, const float index, const float shift) {
+rg_Run ${name}_slab(${parameters}const rg_Ray ray, const rg_Passage passage, const rg_Run before, const float shift,
+                    const float transmittance) {
   ${slab_statements}
   float stride = passage.across / floor(${steps} + 0.5);
-  float near = passage.start + index * stride;
-  if (near >= passage.end || index > 2.0 * ${steps} + 1.0) return rg_Run(index, ${far}, 0.0);
-  float t = near + shift * min(stride, passage.end - near);
+  float inset = 1e-3 * min(stride, passage.end - passage.start);
+  rg_Run run = before;
+  [[dont_unroll]] while (before.end < passage.end && run.index <= 2.0 * ${steps} + 1.0) {
+?skips if (run.pace == 1.0) run.index += floor(clamp(-run.ahead / (passage.speed * stride), 0.0, 1e4));
+?skips if (run.ahead < 0.0 && passage.start + run.index * stride >= passage.end) break;
+    float index = run.index + run.pace;
+    float t = clamp(rg_along(passage, stride, index + shift), passage.start + inset, passage.end - inset);
 ?object_point vec3 object_p = ray.origin + t * ray.direction;
-  float density = ${density}passage.origin + t * passage.direction, 0.0);
-?skips float next = index + 1.0 + floor(clamp(-density / (passage.speed * stride), 0.0, 1e4));
-!skips float next = index + 1.0;
-  return rg_Run(next, min(passage.start + next * stride, passage.end), max(density, 0.0));
+    float ahead = ${density}passage.origin + t * passage.direction, 0.0);
+    vec2 pair = max(vec2(run.ahead, ahead), 0.0);
+    float jump = abs(pair.x - pair.y);
+    bool shows = jump * run.pace * passage.across * transmittance > ${most_jump};
+    if (shows && jump > 0.5 * max(pair.x, pair.y) && run.pace > 1e-3 && index > -1.0) {
+      run.pace *= 0.5;
+      continue;
+    }
+    bool is_even = abs(fract(0.5 * index / run.pace) - 0.5) > 0.25;
+    run = rg_Run(rg_along(passage, stride, index + shift * (1.0 - run.pace)), pair.x, index,
+                 is_even ? min(2.0 * run.pace, 1.0) : run.pace, ahead);
+    if (run.end > before.end) return run;
+  }
+  return rg_Run(${far}, 0.0, 0.0, 1.0, 0.0);
 }
 
-float ${name}_depth(${parameters}const rg_Ray ray, const float steps, const bool crowds, const float limit) {
+float ${name}_depth(${parameters}const rg_Ray ray, const float steps, const float thickness, const float limit) {
   rg_Passage passage = ${name}_passage(${arguments}ray);
   float per_step = 1.0 / floor(steps + 0.5);
+  float power = thickness > 0.0 ? clamp(log(4.0 * thickness * passage.across + 1.0) / log(max(steps, 2.0)), 2.0, 6.0) : 1.0;
   float depth = 0.0;
   [[dont_unroll]] for (float index = 0.0; index < 2.0 * steps + 1.0; index += 1.0) {
-    vec2 ends = vec2(index, index + 1.0) * per_step;
-    ends *= crowds ? passage.across * ends : vec2(passage.across);
+    vec2 ends = passage.across * pow(vec2(max(index, 1e-6), index + 1.0) * per_step, vec2(power));
     float stride = min(ends.y, passage.end - passage.start) - ends.x;
     if (stride <= 0.0) break;
     float t = passage.start + ends.x + 0.5 * stride;
@@ -54,25 +75,26 @@ float ${name}_depth(${parameters}const rg_Ray ray, const float steps, const bool
     depth += max(density, 0.0) * stride;
 ?optimize if (depth > limit) break;
 ?skips float clear = (t - passage.start - min(density, 0.0) / passage.speed) / passage.across;
-?skips index = max(index, floor((crowds ? sqrt(max(clear, 0.0)) : clear) / per_step) - 1.0);
+?skips index = max(index, floor(pow(max(clear, 1e-18), 1.0 / power) / per_step) - 1.0);
   }
   return depth;
 }
 )";
 
-// From inside, the first steps toward a light are the shortest, since what is near casts the sharpest shadow.
+// From inside, the first steps toward a light are the shortest, since what is near casts the sharpest shadow. The
+// denser it is there, the more they crowd.
 constexpr std::string_view shadow_function = R"(
-vec3 rg_volume_filter(${parameters}const rg_Ray ray, const bool from_inside) {
+vec3 rg_volume_filter(${parameters}const rg_Ray ray, const float density) {
   vec3 depth = vec3(0.0);
   ${shadow_depths}
   return exp(-depth);
 }
 
 vec3 rg_volume_shadow(${parameters}const vec3 p, const vec3 toward, const float reach) {
-  return rg_volume_filter(${arguments}rg_Ray(p, toward, 0.0, reach, 0.0, 0.0), false);
+  return rg_volume_filter(${arguments}rg_Ray(p, toward, 0.0, reach, 0.0, 0.0), 0.0);
 }
 
-vec3 rg_volume_light(${parameters}const vec3 p, const vec3 way, const float anisotropy) {
+vec3 rg_volume_light(${parameters}const vec3 p, const vec3 way, const float anisotropy, const float density) {
   rg_Ray ray = rg_Ray(p, vec3(0.0, 1.0, 0.0), 0.0, ${far}, 0.0, 0.0);
   vec3 light = rg_sky(${arguments}ray.direction);
   if (light != vec3(0.0)) {
@@ -87,7 +109,7 @@ vec3 rg_volume_light(${parameters}const vec3 p, const vec3 way, const float anis
     if (arrival.light == vec3(0.0)) continue;
     float lit = rg_source_shadow(${arguments}index, source, arrival, p);
 ?optimize if (lit <= 0.0) continue;
-    vec3 left = rg_volume_filter(${arguments}rg_Ray(p, arrival.toward, 0.0, arrival.reach, 0.0, 0.0), true);
+    vec3 left = rg_volume_filter(${arguments}rg_Ray(p, arrival.toward, 0.0, arrival.reach, 0.0, 0.0), density);
     light += arrival.light * left * (lit * rg_phase(dot(way, arrival.toward), anisotropy));
   }
   return light;
@@ -96,25 +118,25 @@ vec3 rg_volume_light(${parameters}const vec3 p, const vec3 way, const float anis
 
 constexpr std::string_view shadow_depth = R"({
   ${statements}
-  if (${tint} != vec3(0.0)) depth += ${tint} * ${name}_depth(${arguments}ray, (from_inside ? 1.0 : 2.0) * ${steps}, from_inside, ${limit});
+  if (${tint} != vec3(0.0)) depth += ${tint} * ${name}_depth(${arguments}ray, (density > 0.0 ? 1.0 : 2.0) * ${steps}, density * ${strongest}, ${limit});
 }
 )";
 
 constexpr std::string_view sky_depth = R"({
   ${statements}
-  if (${tint} > 0.0) depth += ${tint} * ${name}_depth(${arguments}ray, ${steps}, true, ${limit});
+  if (${tint} > 0.0) depth += ${tint} * ${name}_depth(${arguments}ray, ${steps}, density * ${strongest}, ${limit});
 }
 )";
 
 constexpr std::string_view volume_start = R"(
 rg_Passage passage${number} = ${name}_passage(${arguments}ray);
-rg_Run slab${number} = rg_Run(0.0, passage${number}.start < passage${number}.end ? passage${number}.start : ${far}, 0.0);
+rg_Run slab${number} = rg_Run(passage${number}.start < passage${number}.end ? passage${number}.start : ${far}, 0.0, -2.0, 1.0, 0.0);
 float shift${number} = ${dither};
 )";
 
 constexpr std::string_view volume_step = R"(
-?several if (slab${number}.end <= t) slab${number} = ${name}_slab(${arguments}ray, passage${number}, slab${number}.next, shift${number});
-!several slab${number} = ${name}_slab(${arguments}ray, passage${number}, slab${number}.next, shift${number});
+?several if (slab${number}.end <= t)
+slab${number} = ${name}_slab(${arguments}ray, passage${number}, slab${number}, shift${number}, veil.transmittance);
 )";
 
 // Light changes more slowly than density, so a bunch of steps shares one sample of it, at its centre of weight. Steps
@@ -127,12 +149,12 @@ rg_Veil rg_volumes(${parameters}const rg_Ray ray, const vec3 grain${haze}) {
   float t = ${next_end};
   float progress = 0.0;
   vec4 carried = vec4(0.0);
-  vec2 carried_moments = vec2(0.0);
+  vec3 carried_moments = vec3(0.0);
   [[dont_unroll]] while (t < ray.end || carried.w > 0.0) {
     vec4 bunch = carried;
-    vec2 moments = carried_moments;
+    vec3 moments = carried_moments;
     carried = vec4(0.0);
-    carried_moments = vec2(0.0);
+    carried_moments = vec3(0.0);
     [[dont_unroll]] while (t < ray.end) {
       ${advances}
       float stride = ${next_end} - t;
@@ -156,7 +178,7 @@ rg_Veil rg_volumes(${parameters}const rg_Ray ray, const vec3 grain${haze}) {
       ${look_statements}
 ?glows veil.light += ${emission} * weight;
       vec4 seen = vec4(${color}, 1.0) * weight;
-      vec2 seen_moments = vec2(middle, ${anisotropy}) * weight;
+      vec3 seen_moments = vec3(middle, ${anisotropy}, density) * weight;
       float gain = min(${bunching} * sqrt(weight) + ${least_gain} * veil.transmittance, 1.0);
       progress += gain;
       float beyond = max(progress - 1.0, 0.0) / max(gain, 1e-18);
@@ -173,7 +195,7 @@ rg_Veil rg_volumes(${parameters}const rg_Ray ray, const vec3 grain${haze}) {
     }
     if (bunch.w > 1e-9) {
       moments /= bunch.w;
-      veil.light += bunch.rgb * rg_volume_light(${arguments}ray.origin + moments.x * ray.direction, ray.direction, moments.y);
+      veil.light += bunch.rgb * rg_volume_light(${arguments}ray.origin + moments.x * ray.direction, ray.direction, moments.y, moments.z);
     }
   }
 ?optimize if (veil.transmittance < ${least_transmittance}) veil.transmittance = 0.0;
@@ -215,9 +237,12 @@ class VolumeWriter {
     if (!with_.at("fog").empty()) module_.add(std::string(profile_function));
     module_.comments.insert({
         {"rg_Passage", "A ray in a box's space, with the same t. Across is the t that it takes to cross the box."},
-        {"rg_Run", "A stretch of a ray with one density, and the number of the step after it."},
+        {"rg_Run",
+         "A stretch of a ray with one density; then the next one's place and length in steps, and its sample."},
+        {"rg_along", "The t of a place that is counted in steps. The last step ends at the ray's end."},
         {"rg_Veil", "What volumes add to a ray, what they let through, and how much of the pixel they hide."},
-        {"rg_volume_filter", "The share of a light that gets through all volumes along a ray."},
+        {"rg_volume_filter",
+         "The share of a light that gets through all volumes, along a ray that starts in this density."},
         {"rg_volume_shadow", "The volumes' shadow on something else."},
         {"rg_volume_light", "The light that a point of a volume scatters back along the way that it is seen."},
         {"rg_volumes", "Marches all volumes together. A bunch of steps shares one sample of the light."},
@@ -251,7 +276,9 @@ class VolumeWriter {
                 {"direction", volume.placement.to_local * ray("ray.direction")},
                 {"corner", node.value("size") * 0.5},
                 {"is_there", abs(node.value("enabled")) * least(node.value("size") * abs(node.value("scale")))}});
-    spell_with(with, module_, "slab_statements", {{"steps", node.value("steps")}});
+    // The optical depth by which a step may misplace a front, times the count of steps. Few steps ask for speed.
+    const Value most_jump = max(192.0 / node.value("steps"), 3);
+    spell_with(with, module_, "slab_statements", {{"steps", node.value("steps")}, {"most_jump", most_jump}});
     module_.add(fill(volume_functions, with));
     with_["starts"] += fill(volume_start, with);
     with_["advances"] += fill(volume_step, with);
@@ -260,15 +287,17 @@ class VolumeWriter {
     const auto depth_code = [&](std::string_view text, Value tint, const char* steps) {
       const Value weakest = tint.width() == 1 ? tint : least(tint);
       spell_with(with, module_, "statements",
-                 {{"tint", tint}, {"steps", node.value(steps)}, {"limit", limit / max(weakest, 1e-9)}});
+                 {{"tint", tint},
+                  {"strongest", tint.width() == 1 ? tint : greatest(tint)},
+                  {"steps", node.value(steps)},
+                  {"limit", limit / max(weakest, 1e-9)}});
       return tint.is(0) ? std::string() : fill(text, with);
     };
     with_["shadow_depths"] += depth_code(shadow_depth, node.value("shadow_density"), "shadow_steps");
     with_["sky_depths"] += depth_code(sky_depth, node.value("ambient_density"), "ambient_steps");
-    module_.comments.insert(
-        {{volume.name + "_passage", "Where a ray is inside the box."},
-         {volume.name + "_slab", "One step, or a run of empty ones. The last ends at the ray's end."},
-         {volume.name + "_depth", "The optical depth along a ray, up to a limit."}});
+    module_.comments.insert({{volume.name + "_passage", "Where a ray is inside the box."},
+                             {volume.name + "_slab", "One step, a part of one, or a run of empty ones."},
+                             {volume.name + "_depth", "The optical depth along a ray, up to a limit."}});
   }
 
   /// An input's mean over the volumes at a step, by their densities.

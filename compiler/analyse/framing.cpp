@@ -38,11 +38,16 @@ Box Framed::shown() const {
 Box Shapes::at_defaults(const Bound& bound) const { return box_with(bound, defaults_); }
 
 Framed Shapes::framed(const Bound& widest, const Bound& usual) const {
-  const Box all = widest.swept().is_bounded() ? widest.swept() : first_there({at_defaults(widest)});
+  // What grows from nothing has no size at first.
+  const auto grown = [&](const Bound& bound, const Box& at_first) {
+    const Box later = box_with(bound, nonzero_);
+    return is_there(at_first) && is_there(later) && at_first.diagonal() < 1e-4 * later.diagonal() ? later : at_first;
+  };
+  const Box all = widest.swept().is_bounded() ? widest.swept() : first_there({grown(widest, at_defaults(widest))});
   constexpr int most_terms = 2000;
   if (has_more_terms_than(std::array{usual.min, usual.max}, most_terms)) return {all, all};
   const Box in_motion = box_with(usual, default_parameters_);
-  return {all, first_there({in_motion.is_bounded() ? in_motion : at_defaults(usual), all})};
+  return {all, first_there({grown(usual, in_motion.is_bounded() ? in_motion : at_defaults(usual)), all})};
 }
 
 Framed Shapes::framed(const Placed& placed) const {

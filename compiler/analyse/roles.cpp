@@ -125,8 +125,35 @@ Bindings Shapes::modifier_bindings(const Shape& shape) const {
                    {"shape_radius", child.radius},
                    {"shape_growth", child.growth},
                    {"shape_flat", values_.constant(shape.children.front().shape->node->is_flat ? 1 : 0)},
+                   {"outer_reach", shape.outer_reach ? shape.outer_reach : values_.constant(0)},
                    {"shape_varies", values_.constant(shape.node->cell ? 1 : 0)}});
   return bindings;
+}
+
+// Modifiers' reaches add up, but a chain of blends reads no further than its widest.
+void Shapes::pass_reach_down() {
+  if (std::ranges::none_of(shapes_, [](const Shape& shape) { return shape.node->cell != Value{}; })) return;
+  struct Reach {
+    Value sink;
+    Value blend;
+  };
+  const Reach none = {values_.constant(0), values_.constant(0)};
+  const auto widen_to = [](Value& known, Value more) {
+    known = affordable_limit(max(known, for_all_cells(min(more, far_away), far_away)));
+  };
+  std::unordered_map<const Shape*, Reach> reaches;
+  for (auto shape = shapes_.rbegin(); shape != shapes_.rend(); ++shape) {
+    Reach own = reaches.try_emplace(&*shape, none).first->second;
+    shape->outer_reach = own.sink + own.blend;
+    if (shape->is(Role::combiner)) own.blend = max(own.blend, shape->reach * 2);
+    if (shape->is(Role::modifier))
+      own = {(own.sink + shape->reach) * shape->reach_factor, own.blend * shape->reach_factor};
+    for (const Placed& child : shape->children) {
+      Reach& inner = reaches.try_emplace(child.shape, none).first->second;
+      widen_to(inner.sink, own.sink / child.placement.least_scale);
+      widen_to(inner.blend, own.blend / child.placement.least_scale);
+    }
+  }
 }
 
 void Shapes::analyse_modifier(Shape& shape) {

@@ -7,6 +7,8 @@
 namespace raygraph {
 namespace {
 
+constexpr double float_noise = 1e-6;
+
 Value or_else(Value value, Value otherwise) { return value ? value : otherwise; }
 
 Value cross(Value a, Value b) {
@@ -16,6 +18,11 @@ Value cross(Value a, Value b) {
 
 Value unit_or(Value vector, Value otherwise, double shortest) {
   return select(less(shortest, length(vector)), vector / max(length(vector), shortest), otherwise);
+}
+
+Bound box_of(const Node& effect) {
+  const Value size = effect.value("size");
+  return Bound::around(size * -0.5, size * 0.5, size->owner->constant(1)).placed(own_placement_of(effect));
 }
 
 class SceneAnalyser {
@@ -58,9 +65,16 @@ class SceneAnalyser {
 
   void read_effects() {
     for (const Node* effect : graph_.scene->list("effects")) {
-      if (!effect->value("enabled").is(0))
-        scene_.effects.push_back(values_.to_world.empty() ? effect : &in_world(*effect));
+      if (effect->value("enabled").is(0)) continue;
+      if (effect->type->name == "water" && effect->value("size")) effect = &filled_at_most(*effect);
+      scene_.effects.push_back(values_.to_world.empty() ? effect : &in_world(*effect));
     }
+  }
+
+  const Node& filled_at_most(const Node& water) {
+    Node& filled = graph_.nodes.emplace_back(water);
+    filled.value("water_level") = min(water.value("water_level"), box_of(water).max[1]);
+    return filled;
   }
 
   /// An engine's lights, metres and level are the world's, so there an effect's `object_p` stands for the world's
@@ -85,10 +99,8 @@ class SceneAnalyser {
     for (const bool is_volume : {true, false}) {
       if (!is_volume && !shown.is_empty()) break;
       for (const Node* effect : scene_.effects) {
-        const Value size = effect->value("size");
-        if (!size || (effect->type->name == "volume") != is_volume) continue;
-        const Bound box = Bound::around(size * -0.5, size * 0.5, values_.constant(1)).placed(own_placement_of(*effect));
-        shown.include(shapes_.at_defaults(box));
+        if (effect->value("size") && (effect->type->name == "volume") == is_volume)
+          shown.include(shapes_.at_defaults(box_of(*effect)));
       }
     }
     const auto has_size = [](const Box& box) { return !box.is_empty() && box.is_bounded() && box.diagonal() > 0; };
@@ -153,9 +165,9 @@ class SceneAnalyser {
     march.max_steps = max(min(steps * steepness * fineness, most_steps), given);
     march.max_distance = or_else(node.value("max_distance"), far_side);
     // A stretched shape understates its distance, so the distance must get that much smaller. Floats set the floor.
-    constexpr double float_noise = 1e-6;
     const Value noise = ((length(eye) + length(centre_)) * 0.1 + radius_) * float_noise;
-    march.precision = max(node.value("precision") / (stretch * fineness), float_noise);
+    march.has_own_precision = node.value("precision") != Value{};
+    march.precision = max(or_else(node.value("precision"), values_.constant(2e-4)) / (stretch * fineness), float_noise);
     march.min_distance = max(or_else(node.value("min_distance"), noise) / stretch, 1e-18);
     march.stretch = stretch;
     march.bounces = node.value("bounces");
@@ -241,6 +253,11 @@ class SceneAnalyser {
 };
 
 }  // namespace
+
+Value March::precision_for(const Camera& camera) const {
+  constexpr double usual_half_height = 0.36;
+  return has_own_precision ? precision : max(precision * min(camera.half_height / usual_half_height, 1), float_noise);
+}
 
 std::vector<const Node*> Scene::effects_of(std::string_view type) const {
   std::vector<const Node*> found;

@@ -53,9 +53,13 @@ struct March {
   Value precision;
   Value min_distance;
   bool has_own_distance = false;  ///< Whether the graph gives `max_distance`.
+  bool has_own_precision = false;
   double fineness = 1;
   Value stretch;  ///< The most that a distance is understated by.
   Value bounces;
+
+  /// The precision for a perspective camera: by default, a long lens gets no more error in a pixel.
+  [[nodiscard]] Value precision_for(const Camera& camera) const;
 };
 
 /// How light becomes a pixel.

@@ -67,6 +67,7 @@ struct Shape {
   Slope slope;
   Value reach;  ///< A combiner's blend distance, or by how much a modifier may lower its child's distance, at most.
   Value reach_factor;  ///< How many times further than it is asked a modifier needs its child exactly.
+  Value outer_reach;   ///< How far from it the operators round it read its distance. Null until `pass_reach_down`.
   Value normal;        ///< Set if this is a half-space through the origin.
   Framed framed;
   double primitives = 1;  ///< With shared shapes counted at each use.
@@ -91,6 +92,8 @@ class Shapes {
   double unshared_size(const Node& node);
   /// A combiner or modifier over these children, with no transform or material.
   Placed make(const Node& node, std::vector<Placed> children);
+  /// Once all are analysed.
+  void pass_reach_down();
 
   /// Each comes after those inside it.
   [[nodiscard]] const std::deque<Shape>& all() const { return shapes_; }

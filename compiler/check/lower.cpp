@@ -333,6 +333,10 @@ class BodyRunner {
 
   // The states are the names that the body assigns and that had a value before it.
   void loop(const std::string& counter, Value count, std::span<const Statement> body) {
+    if (count.is(1)) {
+      bindings_[counter] = values_.constant(0);
+      return run(body);
+    }
     Bindings outside = bindings_;
     outside.emplace(Loop::settled_name, values_.constant(0));
     std::vector<std::string> names;

@@ -9,11 +9,14 @@ namespace raygraph {
 namespace {
 
 // Under a flat surface the taps give the wrapped cosine, and behind a thin one they come out into the open.
+// They reach further than the hit's rounding.
 constexpr std::string_view through_function = R"(
-float rg_through(${parameters}const vec3 p, const vec3 toward, const float depth) {
+float rg_through(${parameters}const rg_Hit hit, const vec3 toward, const float depth) {
+  vec3 p = hit.position;
+  float reach = max(depth, 1e-4 * (hit.t + length(p)) + 1e-18);
   float open = 0.0;
   [[dont_unroll]] for (int i = 1; i <= 4; ++i) {
-    float t = 0.25 * float(i) * max(depth, 1e-9);
+    float t = 0.25 * float(i) * reach;
     open += 0.125 + 0.125 * clamp(rg_nearest(${arguments}p + t * toward, t) / t, -1.0, 1.0);
   }
   return open * open;
@@ -45,7 +48,7 @@ constexpr std::string_view direct_light = R"({
 ?gloss vec3 fresnel = mix(${specular}, vec3(${gloss}), pow(clamp(1.0 - dot(look.view, halfway), 1e-6, 1.0), 5.0));
 ?gloss shine += ${light} * fresnel * (rg_ggx(look.normal, halfway, look.cosine, facing, look.roughness) * direct / look.albedo);
 ?subsurface if (${subsurface} != vec3(0.0)) {
-?subsurface   scattered += ${light} * max(rg_through(${arguments}hit.position, ${toward}, ${scatter}) - facing, 0.0);
+?subsurface   scattered += ${light} * max(rg_through(${arguments}hit, ${toward}, ${scatter}) - facing, 0.0);
 ?subsurface }
 }
 )";

@@ -183,7 +183,7 @@ class PictureWriter {
              {"direction", select(is_parallel, camera.forward, camera.forward + aside)},
              {"max_distance", march.max_distance + backing},
              {"margin", select(is_parallel, max(march.min_distance, march.precision * height), march.min_distance)},
-             {"spread", select(is_parallel, 0, march.precision)},
+             {"spread", select(is_parallel, 0, march.precision_for(camera))},
              {"max_steps", march.max_steps + 0.5}});
       with_["first_ray"] = fill(first_ray, with_);
     }

@@ -106,7 +106,7 @@ vec2 rg_overlap(const vec2 a, const vec2 b) { return vec2(max(a.x, b.x), min(a.y
 vec3 rg_tap(const int i) { return 2.0 * vec3(float(((i + 3) >> 1) & 1), float((i >> 1) & 1), float(i & 1)) - 1.0; }
 
 float rg_tap_size(const rg_Ray ray, const float t, const vec3 p) {
-  return max(5e-5 * t + 0.25 * ray.margin, 8e-6 * max(abs(p.x), max(abs(p.y), abs(p.z))));
+  return max(min(5e-5, 4.0 * ray.spread) * t + 0.25 * ray.margin, 8e-6 * max(abs(p.x), max(abs(p.y), abs(p.z))));
 }
 
 rg_Hit rg_settle(const rg_Ray ray, const rg_Hit before, const float t, const vec4 taps, const float tap_size) {

@@ -30,10 +30,10 @@ float rg_leave_solid(${parameters}const rg_Ray ray, const int max_steps) {
   [[dont_unroll]] for (int steps = 0; steps < max_steps; ++steps) {
     float clearance = 2.0 * max(ray.margin, ray.spread * t);
     float d = rg_nearest(${arguments}ray.origin + t * ray.direction, 2.0 * clearance);
-    if (d >= (steps == 0 ? 0.0 : clearance) || t > ray.end) break;
+    if (d >= (steps == 0 ? 0.0 : clearance) || t > ray.end) return t;
     t += max(-d * ${leave_stride}, 0.5 * clearance);
   }
-  return t;
+  return ray.end + ray.end;
 }
 
 rg_Hit rg_trace(${parameters}const rg_Ray ray, const int max_steps) {

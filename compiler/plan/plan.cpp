@@ -37,6 +37,7 @@ class Planner {
       if (const auto shape = filled != nullptr ? shapes.analyse(*filled, placement_of(*volume)) : std::nullopt)
         primitives_ += shape->shape->primitives;
     }
+    shapes.pass_reach_down();
     expands_shared_ =
         options.optimize && primitives_ <= (options.self_contained ? most_rows_as_code : most_expanded_primitives);
   }

@@ -93,6 +93,11 @@ TEST(Water, KeepsToItsBox) {
                absorbed(1.5) * std::pow(1 - head_on, 2));
 }
 
+TEST(Water, FillsItsBoxNoHigherThanTheTop) {
+  const std::string brimming = calm(tinted + std::string(R"(, "size": [2, 1, 2], "water_level": 50)"));
+  expect_color(seen(graph_of(white_floor, brimming), {0, 3, 0}, {0, -1, 0}), absorbed(1) * (1 - head_on));
+}
+
 TEST(Water, HasFogAboveItAndNoneInIt) {
   const std::string graph = graph_of(white_floor, calm(tinted) + R"(, {"type": "fog", "density": 0.2})");
   expect_color(seen(graph, {0, 3, 0}, {0, -1, 0}), absorbed(2) * ((1 - head_on) * std::exp(-0.6)));

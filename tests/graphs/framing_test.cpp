@@ -57,6 +57,35 @@ TEST(Framing, AShapeIsStillDrawnWhereAParameterSendsItFarAway) {
   EXPECT_GT(covered(drawn(graph, {0, {{"k", {200}}}})), 0.2);
 }
 
+TEST(Framing, WhatGrowsFromNothingIsFramedAndLitAsItWillBe) {
+  const std::string unborn = R"("parameters": {"k": {"default": 0, "min": 0, "max": 1}, "free": {"default": 0}})";
+  for (const char* scale : {"k", "free", "time", "min(time, 1)"}) {
+    const std::string graph = surface_graph(fmt::format(R"({{"type": "sphere", "scale": "{}"}})", scale), unborn);
+    EXPECT_LT(compare(drawn(surface_graph(sphere)), drawn(graph, {1, {{"k", {1}}, {"free", {1}}}})).mean, 0.3) << scale;
+  }
+}
+
+TEST(Framing, ALongLensSeesWhatParallelRaysDo) {
+  const auto through = [](const char* lens) {
+    return scene_graph(fmt::format(R"("surface": {{"type": "torus"}}, "camera": {{"fov": 0.1, {}}}, "lights": [
+      {{"type": "directional_light"}}])",
+                                   lens));
+  };
+  EXPECT_NEAR(covered(drawn(through(R"("orthographic": false)"))), covered(drawn(through(R"("orthographic": true)"))),
+              0.005);
+}
+
+TEST(Framing, ALevelParallelViewShowsAFloorEdgeOn) {
+  const auto level = [](const std::string& surface) {
+    return scene_graph(
+        fmt::format(R"("surface": {}, "camera": {{"orthographic": true, "position": [0, 0, 4], "target": [0, 0, 0]}},
+      "march": {{"max_distance": 100}})",
+                    surface));
+  };
+  EXPECT_EQ(covered(drawn(level(R"({"type": "plane"})"))), 0);
+  expect_alike(level(R"({"type": "plane"})"), scene_graph(""));
+}
+
 TEST(Framing, ShowsWhatHasNoPlainBound) {
   for (const char* scene :
        {R"j("surface": {"type": "bend", "rate": "40 * sin(time)", "shape": {"type": "box"}})j",

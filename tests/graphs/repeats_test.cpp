@@ -46,6 +46,43 @@ TEST(Cells, AnEngineNamesTheShapeThatHasNoCage) {
               ::testing::HasSubstr(R"("row.shape" is endless)"));
 }
 
+TEST(Cells, CopiesThatDifferAreExactAsFarAsOuterOperatorsRead) {
+  const std::string top = R"("parameters": {"k": {"default": 1}}, "nodes": {"row": {"type": "repeat",
+    "spacing": [0.3, 0, 0], "count": [9, 0, 0], "shape": {"type": "sphere", "radius": 0.1, "enabled": "row.cell.x == 0"}}})";
+  const auto distance_at = [&](const std::string& surface, Point p) {
+    return load(surface_graph(surface, top), Program::distance).distances(std::vector{p})[0];
+  };
+  EXPECT_NEAR(distance_at(R"({"type": "offset", "amount": "k", "shape": "row"})", {-0.1F, 0, 0}), 0, 1e-5);
+  EXPECT_GE(distance_at(R"({"type": "offset", "amount": 0.5, "scale": 2, "shape": "row"})", {2, 0, 0}), 0.59);
+  EXPECT_NEAR(distance_at(R"({"type": "smooth_union", "blend": 1, "shapes": ["row",
+    {"type": "sphere", "radius": 0.1, "position": [1, 0.1, 0]}]})",
+                          {1, 0, 0}),
+              0, 1e-5);
+}
+
+TEST(Loops, ACountedRepeatTriesEachCopyOfAnEndlessShape) {
+  expect_distances(surface_graph(R"({"type": "repeat", "spacing": [0.5, 0, 0], "count": [7, 0, 0],
+    "shape": {"type": "repeat", "spacing": [0, 0, 0.3], "rotation": [0, 50, 0], "shape": {"type": "sphere", "radius": 0.1}}})"),
+                   [](Vec p) {
+                     double nearest = 1e9;
+                     for (int copy = -3; copy <= 3; ++copy) {
+                       Vec q = turned(p - Vec{0.5 * copy, 0, 0}, {0, 1, 0}, -50);
+                       q.z = std::remainder(q.z, 0.3);
+                       nearest = std::min(nearest, ball(q, 0.1));
+                     }
+                     return nearest;
+                   });
+}
+
+TEST(Loops, ARevolvedEdgeOnTheAxisIsNoSurface) {
+  const std::string can =
+      R"({"type": "revolve", "shape": {"type": "rectangle", "size": [0.5, 1], "position": [0.25, 0]}})";
+  Renderer renderer = load(surface_graph(can), Program::distance);
+  const std::vector<Point> points = {{0, 0, 0}, {0.05F, 0.1F, 0}, {0, 0.4F, 0}, {0.45F, 0, 0}, {0, 0.7F, 0}, {0, 0, 1}};
+  EXPECT_THAT(renderer.distances(points),
+              ::testing::Pointwise(::testing::FloatNear(1e-3F), {-0.25F, -0.25F, -0.1F, -0.05F, 0.2F, 0.5F}));
+}
+
 // Mesa's software drivers can take hours over this, unless the shader is written with care.
 TEST(Loops, SixteenInARowCanBeEvaluatedAndSliced) {
   std::string shapes;

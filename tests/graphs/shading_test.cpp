@@ -170,6 +170,13 @@ TEST(Shading, LightComesThroughThinPartsOnly) {
   seen.expect(0, 0, {});
 }
 
+TEST(Shading, WithNoDepthLightStillWrapsEvenly) {
+  Above seen(R"("surface": {"type": "box", "size": [4, 1, 4], "rotation": [0, 20, 0],
+    "material": {"type": "lambert", "color": 0, "subsurface": 1, "subsurface_depth": 0}},
+    "lights": [{"type": "directional_light", "direction": [1, 0, 0]}])");
+  for (const double x : {-0.7, 0.0, 0.3}) seen.expect(x, 0.2, {0.25, 0.25, 0.25});
+}
+
 TEST(Shading, MirrorsShowShapesUntilTheBouncesRunOut) {
   // Two slanted mirrors pass the view sideways and then down, onto a red ball.
   Above seen(R"("lights": [], "background": [0, 0, 1], "march": {"bounces": "bounces"},

@@ -202,7 +202,7 @@ float rg_drop_part_distance(rg_Frame frame, rg_drop_part_Row part, vec3 p, float
 // Small beside a pixel, and large beside a float's rounding.
 float rg_tap_size(rg_Ray ray, float t, vec3 p)
 {
-    return max((5e-05 * t) + (0.25 * ray.margin), 8e-06 * max(abs(p.x), max(abs(p.y), abs(p.z))));
+    return max((min(5e-05, 4.0 * ray.spread) * t) + (0.25 * ray.margin), 8e-06 * max(abs(p.x), max(abs(p.y), abs(p.z))));
 }
 
 // A corner of the tetrahedron that measures a gradient.

@@ -187,7 +187,7 @@ float rg_system_part_distance(rg_Frame frame, rg_system_part_Row part, float3 p,
 static inline __attribute__((always_inline))
 float rg_tap_size(rg_Ray ray, float t, float3 p)
 {
-    return fast::max((5e-05 * t) + (0.25 * ray.margin), 8e-06 * fast::max(abs(p.x), fast::max(abs(p.y), abs(p.z))));
+    return fast::max((fast::min(5e-05, 4.0 * ray.spread) * t) + (0.25 * ray.margin), 8e-06 * fast::max(abs(p.x), fast::max(abs(p.y), abs(p.z))));
 }
 
 // A corner of the tetrahedron that measures a gradient.

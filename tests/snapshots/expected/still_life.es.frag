@@ -579,7 +579,7 @@ rg_Queue rg_dequeue_word(rg_Queue queue)
 // Small beside a pixel, and large beside a float's rounding.
 float rg_tap_size(rg_Ray ray, float t, vec3 p)
 {
-    return max((5e-05 * t) + (0.25 * ray.margin), 8e-06 * max(abs(p.x), max(abs(p.y), abs(p.z))));
+    return max((min(5e-05, 4.0 * ray.spread) * t) + (0.25 * ray.margin), 8e-06 * max(abs(p.x), max(abs(p.y), abs(p.z))));
 }
 
 // A corner of the tetrahedron that measures a gradient.
@@ -968,7 +968,7 @@ vec3 rg_pixel(rg_Inputs inputs, vec2 pixel, vec2 resolution)
 {
     vec2 screen = ((pixel * 2.0) - resolution) / vec2(resolution.y);
     vec3 aside = (vec3(0.26780045, 0.0, -0.008926682) * screen.x) + (vec3(-0.0028214543, 0.25421304, -0.08464363) * screen.y);
-    rg_Ray ray = rg_Ray(vec3(0.2, 1.35, 3.0), normalize(vec3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 2.239321e-06, 0.00015384615);
+    rg_Ray ray = rg_Ray(vec3(0.2, 1.35, 3.0), normalize(vec3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 2.239321e-06, 0.0001145082);
     int max_steps = 744;
     vec3 color = rg_radiance(ray, max_steps);
     return rg_to_srgb(color);

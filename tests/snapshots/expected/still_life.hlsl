@@ -601,7 +601,7 @@ rg_Queue rg_dequeue_word(rg_Queue queue)
 // Small beside a pixel, and large beside a float's rounding.
 float rg_tap_size(rg_Ray ray, float t, float3 p)
 {
-    return max((5e-05f * t) + (0.25f * ray.margin), 8e-06f * max(abs(p.x), max(abs(p.y), abs(p.z))));
+    return max((min(5e-05f, 4.0f * ray.spread) * t) + (0.25f * ray.margin), 8e-06f * max(abs(p.x), max(abs(p.y), abs(p.z))));
 }
 
 // A corner of the tetrahedron that measures a gradient.
@@ -705,7 +705,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     rg_Hit hit = before;
     int found = -1;
     rg_Queue queue = rg_parts_near(ray);
-    [loop]
+    [loop] [fastopt]
     for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
@@ -716,7 +716,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
         float t = span.x;
         float previous = 1e+18f;
         float advance = 0.0f;
-        [loop]
+        [loop] [fastopt]
         for (int steps = 1; t <= span.y; steps++)
         {
             float tolerance = max(ray.margin, ray.spread * t);
@@ -752,7 +752,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     rg_Ray probe = rg_parts_local_ray(part_1, tmp1);
     float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction).xxx);
     float4 taps = float4(0.0f, 0.0f, 0.0f, 0.0f);
-    [loop]
+    [loop] [fastopt]
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
@@ -837,7 +837,7 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
     rg_Queue queue = rg_parts_near(ray);
     float2 tmp1;
     float tmp2;
-    [loop]
+    [loop] [fastopt]
     for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
@@ -857,7 +857,7 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
         float previous = 1e+18f;
         float advance = 0.0f;
         float sure = 0.0f;
-        [loop]
+        [loop] [fastopt]
         for (int steps = 1; t <= span.y; steps++)
         {
             float penumbra = ray.spread * t;
@@ -920,7 +920,7 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
 {
     rg_Taps taps = before;
     rg_Queue queue = rg_parts_near(ray);
-    [loop]
+    [loop] [fastopt]
     for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
@@ -929,7 +929,7 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
         float2 span = rg_parts_span(part, local);
         if (span.x <= span.y)
         {
-            [loop]
+            [loop] [fastopt]
             for (int i = 5; i > 0; i--)
             {
                 float t = (0.2f * float(i)) * ray.end;
@@ -1013,7 +1013,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 {
     float2 screen = ((pixel * 2.0f) - resolution) / resolution.y.xx;
     float3 aside = (float3(0.26780045f, 0.0f, -0.008926682f) * screen.x) + (float3(-0.0028214543f, 0.25421304f, -0.08464363f) * screen.y);
-    rg_Ray tmp1 = { float3(0.2f, 1.35f, 3.0f), normalize(float3(-0.031606976f, -0.31606978f, -0.9482093f) + aside), 0.0f, 57.525402f, 2.239321e-06f, 0.00015384615f };
+    rg_Ray tmp1 = { float3(0.2f, 1.35f, 3.0f), normalize(float3(-0.031606976f, -0.31606978f, -0.9482093f) + aside), 0.0f, 57.525402f, 2.239321e-06f, 0.0001145082f };
     rg_Ray ray = tmp1;
     int max_steps = 744;
     float3 color = rg_radiance(ray, max_steps);
@@ -1024,7 +1024,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 float rg_loops_completed(float width)
 {
     float turns = 0.0f;
-    [loop]
+    [loop] [fastopt]
     while (turns < (3.0f * sign(width)))
     {
         turns += 1.0f;

@@ -613,7 +613,7 @@ rg_Queue rg_dequeue_word(rg_Queue queue)
 static inline __attribute__((always_inline))
 float rg_tap_size(rg_Ray ray, float t, float3 p)
 {
-    return fast::max((5e-05 * t) + (0.25 * ray.margin), 8e-06 * fast::max(abs(p.x), fast::max(abs(p.y), abs(p.z))));
+    return fast::max((fast::min(5e-05, 4.0 * ray.spread) * t) + (0.25 * ray.margin), 8e-06 * fast::max(abs(p.x), fast::max(abs(p.y), abs(p.z))));
 }
 
 // A corner of the tetrahedron that measures a gradient.
@@ -1020,7 +1020,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 {
     float2 screen = ((pixel * 2.0) - resolution) / float2(resolution.y);
     float3 aside = (float3(0.26780045, 0.0, -0.008926682) * screen.x) + (float3(-0.0028214543, 0.25421304, -0.08464363) * screen.y);
-    rg_Ray ray = rg_Ray{ float3(0.2, 1.35, 3.0), fast::normalize(float3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 2.239321e-06, 0.00015384615 };
+    rg_Ray ray = rg_Ray{ float3(0.2, 1.35, 3.0), fast::normalize(float3(-0.031606976, -0.31606978, -0.9482093) + aside), 0.0, 57.525402, 2.239321e-06, 0.0001145082 };
     int max_steps = 744;
     float3 color = rg_radiance(ray, max_steps);
     return rg_to_srgb(color);

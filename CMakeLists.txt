@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(raygraph VERSION 0.2.0 DESCRIPTION "Compiles node graphs and hand-written shaders to GLSL, HLSL and MSL"
+project(raygraph VERSION 0.3.0 DESCRIPTION "Compiles node graphs and hand-written shaders to GLSL, HLSL and MSL"
         LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -21,7 +21,7 @@ endif()
 set(config ${PROJECT_BINARY_DIR}/package/raygraphConfig)
 configure_package_config_file(cmake/raygraphConfig.cmake.in ${config}.cmake
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_BINDIR)
-write_basic_package_version_file(${config}Version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${config}Version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${config}.cmake ${config}Version.cmake cmake/FindEpoxy.cmake cmake/FindShaderc.cmake
               cmake/RaygraphAddShaders.cmake
         DESTINATION ${package_folder} COMPONENT development)

@@ -20,21 +20,6 @@ spirv_cross::MSLConstexprSampler metal_sampler(const std::string& name) {
   return metal;
 }
 
-/// Without `fastopt` FXC simulates every loop, which for nested ones takes minutes.
-class Hlsl : public Readable<spirv_cross::CompilerHLSL> {
- public:
-  using Readable::Readable;
-
- private:
-  void emit_block_hints(const spirv_cross::SPIRBlock& block) override {
-    using Block = spirv_cross::SPIRBlock;
-    if (block.hint == Block::HintDontUnroll) statement("[loop] [fastopt]");
-    if (block.hint == Block::HintUnroll) statement("[unroll]");
-    if (block.hint == Block::HintFlatten) statement("[flatten]");
-    if (block.hint == Block::HintDontFlatten) statement("[branch]");
-  }
-};
-
 }  // namespace
 
 std::string opengl_text(spirv_cross::CompilerGLSL& compiler, int version, bool is_es) {
@@ -65,7 +50,7 @@ std::string to_essl(const Spirv& module) {
 }
 
 std::string to_hlsl(const Spirv& module) {
-  Hlsl compiler(module);
+  Readable<spirv_cross::CompilerHLSL> compiler(module);
   compiler.set_hlsl_options({.shader_model = 50});
   auto options = compiler.get_common_options();
   // Makes the full-screen triangle clockwise, which Direct3D's default state does not cull.

@@ -62,7 +62,7 @@ TEST(Source, KeepsNamesAndCommentsAndDropsWhatIsUnused) {
                       ContainsRegex("// Marches one ray.\n(static inline[^\n]*\n)?rg_Hit rg_trace"),
                       Not(HasSubstr("rg_unused")), Not(ContainsRegex("[ (]_[0-9]"))));
   }
-  EXPECT_THAT(main_file(bundle, "hlsl"), HasSubstr("[loop] [fastopt]\n    for (int i = 0; i < 64; i++)"));
+  EXPECT_THAT(main_file(bundle, "hlsl"), HasSubstr("[loop]\n    for (int i = 0; i < 64; i++)"));
   EXPECT_THAT(main_file(bundle, "essl"), AllOf(HasSubstr("uniform highp sampler2D"), Not(HasSubstr("mediump"))));
 }
 

@@ -276,7 +276,7 @@ rg_Hit rg_drop_part_trace(rg_Frame frame, rg_Ray whole, int max_steps, rg_Hit be
     float t = span.x;
     float previous = 1e+18f;
     float advance = 0.0f;
-    [loop] [fastopt]
+    [loop]
     for (int steps = 1; t <= span.y; steps++)
     {
         float tolerance = max(ray.margin, ray.spread * t);
@@ -310,7 +310,7 @@ rg_Hit rg_drop_part_trace(rg_Frame frame, rg_Ray whole, int max_steps, rg_Hit be
     rg_Ray probe = rg_drop_part_local_ray(frame, part, tmp1);
     float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction).xxx);
     float4 taps = float4(0.0f, 0.0f, 0.0f, 0.0f);
-    [loop] [fastopt]
+    [loop]
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
@@ -395,7 +395,7 @@ float rg_drop_part_shadow(rg_Frame frame, rg_Ray ray, int max_steps, float befor
     float previous = 1e+18f;
     float advance = 0.0f;
     float tmp1;
-    [loop] [fastopt]
+    [loop]
     for (int steps = 1; t <= span.y; steps++)
     {
         float penumbra = ray.spread * t;
@@ -449,7 +449,7 @@ rg_Taps rg_drop_part_occlusion(rg_Frame frame, rg_Ray ray, rg_Taps before)
     {
         float fall = (0.2f * ray.end) / 1.0f;
         float d = -1e+18f;
-        [loop] [fastopt]
+        [loop]
         for (int i = 5; i > 0; i--)
         {
             float t = (0.2f * float(i)) * ray.end;
@@ -545,7 +545,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 float rg_loops_completed(float width)
 {
     float turns = 0.0f;
-    [loop] [fastopt]
+    [loop]
     while (turns < (3.0f * sign(width)))
     {
         turns += 1.0f;

@@ -705,7 +705,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     rg_Hit hit = before;
     int found = -1;
     rg_Queue queue = rg_parts_near(ray);
-    [loop] [fastopt]
+    [loop]
     for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
@@ -716,7 +716,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
         float t = span.x;
         float previous = 1e+18f;
         float advance = 0.0f;
-        [loop] [fastopt]
+        [loop]
         for (int steps = 1; t <= span.y; steps++)
         {
             float tolerance = max(ray.margin, ray.spread * t);
@@ -752,7 +752,7 @@ rg_Hit rg_parts_trace(rg_Ray whole, int max_steps, rg_Hit before)
     rg_Ray probe = rg_parts_local_ray(part_1, tmp1);
     float tap_size = rg_tap_size(ray, ray.end, probe.origin / length(probe.direction).xxx);
     float4 taps = float4(0.0f, 0.0f, 0.0f, 0.0f);
-    [loop] [fastopt]
+    [loop]
     for (int i = 0; i < 4; i++)
     {
         float3 tap = rg_tap(i);
@@ -837,7 +837,7 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
     rg_Queue queue = rg_parts_near(ray);
     float2 tmp1;
     float tmp2;
-    [loop] [fastopt]
+    [loop]
     for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
@@ -857,7 +857,7 @@ float rg_parts_shadow(rg_Ray ray, int max_steps, float before)
         float previous = 1e+18f;
         float advance = 0.0f;
         float sure = 0.0f;
-        [loop] [fastopt]
+        [loop]
         for (int steps = 1; t <= span.y; steps++)
         {
             float penumbra = ray.spread * t;
@@ -920,7 +920,7 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
 {
     rg_Taps taps = before;
     rg_Queue queue = rg_parts_near(ray);
-    [loop] [fastopt]
+    [loop]
     for (; queue.index >= 0; queue = rg_dequeue_word(queue))
     {
         int index = queue.index;
@@ -929,7 +929,7 @@ rg_Taps rg_parts_occlusion(rg_Ray ray, rg_Taps before)
         float2 span = rg_parts_span(part, local);
         if (span.x <= span.y)
         {
-            [loop] [fastopt]
+            [loop]
             for (int i = 5; i > 0; i--)
             {
                 float t = (0.2f * float(i)) * ray.end;
@@ -1024,7 +1024,7 @@ float3 rg_pixel(rg_Inputs inputs, float2 pixel, float2 resolution)
 float rg_loops_completed(float width)
 {
     float turns = 0.0f;
-    [loop] [fastopt]
+    [loop]
     while (turns < (3.0f * sign(width)))
     {
         turns += 1.0f;

@@ -1,4 +1,6 @@
 // A shape's bound and slope, from what its node's body declares.
+#include <ranges>
+
 #include "compiler/analyse/shape.hpp"
 #include "compiler/values/enclose.hpp"
 
@@ -142,13 +144,12 @@ void Shapes::pass_reach_down() {
     known = affordable_limit(max(known, for_all_cells(min(more, far_away), far_away)));
   };
   std::unordered_map<const Shape*, Reach> reaches;
-  for (auto shape = shapes_.rbegin(); shape != shapes_.rend(); ++shape) {
-    Reach own = reaches.try_emplace(&*shape, none).first->second;
-    shape->outer_reach = own.sink + own.blend;
-    if (shape->is(Role::combiner)) own.blend = max(own.blend, shape->reach * 2);
-    if (shape->is(Role::modifier))
-      own = {(own.sink + shape->reach) * shape->reach_factor, own.blend * shape->reach_factor};
-    for (const Placed& child : shape->children) {
+  for (Shape& shape : std::views::reverse(shapes_)) {
+    Reach own = reaches.try_emplace(&shape, none).first->second;
+    shape.outer_reach = own.sink + own.blend;
+    if (shape.is(Role::combiner)) own.blend = max(own.blend, shape.reach * 2);
+    if (shape.is(Role::modifier)) own = {(own.sink + shape.reach) * shape.reach_factor, own.blend * shape.reach_factor};
+    for (const Placed& child : shape.children) {
       Reach& inner = reaches.try_emplace(child.shape, none).first->second;
       widen_to(inner.sink, own.sink / child.placement.least_scale);
       widen_to(inner.blend, own.blend / child.placement.least_scale);

@@ -24,7 +24,7 @@ class Merger {
  public:
   void run(std::vector<std::vector<Value>>& rows) {
     for (const std::vector<Value>& row : rows) gather(row);
-    for (std::size_t done = 0; done < found_.size(); ++done) gather(found_[done]->roots());
+    for (std::size_t done = 0; done < found_.size();) gather(found_[done++]->roots());  // The list grows meanwhile.
     // Callees first, so that their callers come out alike.
     std::map<int, std::vector<Functions>> by_height;
     for (const Function* function : found_) {

@@ -191,8 +191,8 @@ std::vector<Value> outermost_noises(Value value) {
   };
   std::vector<Value> noises = schedule({&value, 1}, std::not_fn(is_noise));
   std::erase_if(noises, std::not_fn(is_noise));
-  std::vector<Value> arguments;
-  for (const Value noise : noises) arguments.push_back(noise->operands.front());
+  std::vector<Value> arguments = noises;
+  for (Value& argument : arguments) argument = argument->operands.front();
   for (const Value inner : schedule(arguments)) std::erase(noises, inner);
   return noises;
 }

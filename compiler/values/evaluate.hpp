@@ -142,6 +142,7 @@ class Evaluator {
     const Loop loop(tuple, {index});
     const Loop::State& wanted = loop.states.front();
     std::vector<Result> states;
+    states.reserve(loop.states.size());
     for (const Loop::State& state : loop.states) states.push_back((*this)(state.first));
     if (loop.count.is_constant() && loop.count.number() <= *rounds_left_) {
       const auto count = static_cast<int>(loop.count.number());
@@ -168,6 +169,7 @@ class Evaluator {
     inner.results_.emplace(loop.counter, Result{domain_.constant(counter)});
     for (std::size_t i = 0; i < states.size(); ++i) inner.results_.emplace(loop.states[i].symbol, states[i]);
     std::vector<Result> next;
+    next.reserve(states.size());
     for (const Loop::State& state : loop.states) next.push_back(inner(state.next));
     return next;
   }

@@ -202,8 +202,8 @@ class Generator {
     for (int edit = 0; edit < 48; ++edit) {
       constexpr std::array types = {"union", "smooth_union", "smooth_union", "subtract", "smooth_subtract"};
       const std::string stroke = tree(chance(0.25) ? 3 : 1, {.size = 0.5, .spread = 0.4, .oddness = 0});
-      const std::string place =
-          fmt::format(R"(, "position": [{}, 0, {}])", 0.5 * (edit % 8) - 1.75, 0.5 * (edit / 8) - 1.5);
+      const int row = edit / 8;
+      const std::string place = fmt::format(R"(, "position": [{}, 0, {}])", 0.5 * (edit % 8) - 1.75, 0.5 * row - 1.5);
       const Texts operands = {sculpture, combine("union", {stroke}, place)};
       sculpture = combine(types.at(below(types.size())), operands);
     }

@@ -11,8 +11,11 @@ const folder = workFolder('direct3d');
 const [width, height] = [160, 90];
 const samples = fs.readdirSync(path.join(root, 'samples')).filter((name) => name.endsWith('.json'));
 
-function stageJobs({ vertex, fragment }, compiler, model) {
-  return [{ ...vertex, compiler, profile: `vs_${model}` }, { ...fragment, compiler, profile: `ps_${model}` }];
+// FXC takes minutes to optimise them all, so by default it optimises only these.
+const optimised = process.env.RAYGRAPH_FULL_FXC ? samples : ['cloud.json', 'fractal.json', 'melt.json', 'orbit.json', 'still_life.json'];
+
+function stageJobs({ vertex, fragment }, compiler, model, flags = []) {
+  return [{ ...vertex, compiler, flags, profile: `vs_${model}` }, { ...fragment, compiler, flags, profile: `ps_${model}` }];
 }
 
 const drawings = new Map();
@@ -20,8 +23,9 @@ const drawings = new Map();
 for (const sample of samples) {
   test(`FXC and DXC compile ${sample}`, (context) => {
     const { stages, buffer, textures } = loadBundle(path.join(root, 'samples', sample), 'hlsl', folder, width, height);
-    const [vertex, pixel, , dxil] = compileHlsl([...stageJobs(stages, 'fxc', '5_0'), ...stageJobs(stages, 'dxc', '6_0')]);
-    context.diagnostic(`CPU time: FXC ${pixel.seconds.toFixed(1)} s, DXC ${dxil.seconds.toFixed(1)} s`);
+    const flags = optimised.includes(sample) ? [] : ['-Od'];
+    const [vertex, pixel, , dxil] = compileHlsl([...stageJobs(stages, 'fxc', '5_0', flags), ...stageJobs(stages, 'dxc', '6_0')]);
+    context.diagnostic(`CPU time: ${['FXC', ...flags].join(' ')} ${pixel.seconds.toFixed(1)} s, DXC ${dxil.seconds.toFixed(1)} s`);
     drawings.set(sample, { vertex, pixel, buffers: { rg_Uniforms: buffer }, textures });
   });
 }

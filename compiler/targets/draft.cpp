@@ -13,7 +13,7 @@
 namespace raygraph {
 namespace {
 
-constexpr const char* sampler = "rg_draft_numbers";
+constexpr const char* sampler_name = "rg_draft_numbers";
 constexpr const char* numbers_file = "draft/numbers.bin";
 constexpr int texels_per_row = 256;
 
@@ -70,7 +70,7 @@ bool may_vary(const Literal& literal) {
 }
 
 std::string fetch(const Literal& literal, std::size_t index) {
-  return fmt::format("{}(texelFetch({}, ivec2({}, {}), 0).{})", literal.is_integer ? "int" : "", sampler,
+  return fmt::format("{}(texelFetch({}, ivec2({}, {}), 0).{})", literal.is_integer ? "int" : "", sampler_name,
                      index % texels_per_row, index / texels_per_row,
                      std::string_view("xyzw").substr(0, literal.components));
 }
@@ -102,7 +102,7 @@ std::string lift_all_numbers(std::string_view glsl, const std::string& block, st
   for (const std::string_view line : split_lines(glsl)) {
     const std::string_view code = trimmed(line);
     if (code.empty() || code.starts_with("//")) continue;
-    if (line.ends_with("uniform " + block)) result += fmt::format("uniform sampler2D {};\n", sampler);
+    if (line.ends_with("uniform " + block)) result += fmt::format("uniform sampler2D {};\n", sampler_name);
     if (line == "{" || line == "}") is_in_function = line == "{" && result.ends_with(")\n");
     const bool is_statement = is_in_function && !code.starts_with("case ") && !code.starts_with("const ");
     result += is_statement ? lift_numbers(line, numbers) : std::string(line);
@@ -147,7 +147,7 @@ Bundle draft_of(const Bundle& bundle) {
   int last_binding = std::max(manifest.block_binding, manifest.image ? manifest.image->binding : 0);
   for (const Texture& texture : manifest.textures) last_binding = std::max(last_binding, texture.binding);
   manifest.textures.push_back(
-      {sampler, "data", numbers_file, texels_per_row, static_cast<int>(rows), last_binding + 1});
+      {sampler_name, "data", numbers_file, texels_per_row, static_cast<int>(rows), last_binding + 1});
   return draft;
 }
 

@@ -16,7 +16,7 @@ constexpr const char* library = R"({"raygraph": 1, "subgraphs": {"ball": {
   "inputs": {"radius": {"default": 1}}, "output": {"type": "sphere", "radius": "radius"}}}})";
 
 /// The ball fills the view, and shows its image with no light.
-constexpr const char* graph = R"({"raygraph": 1, "imports": ["parts/ball.json"],
+constexpr const char* toy_graph = R"({"raygraph": 1, "imports": ["parts/ball.json"],
   "parameters": {"size": {"default": 1}, "skin": {"kind": "texture", "default": "skin.png"}},
   "scene": {"camera": {"position": [0, 0, 3], "fov": 10}, "surface": {"type": "ball", "radius": "size",
     "material": {"type": "unlit", "color": {"type": "image", "image": "skin"}}}},
@@ -25,7 +25,7 @@ constexpr const char* graph = R"({"raygraph": 1, "imports": ["parts/ball.json"],
 class NamedFiles : public ProgramTest {
  protected:
   NamedFiles() {
-    write("art/toy.json", graph);
+    write("art/toy.json", toy_graph);
     write("art/parts/ball.json", library);
     write("art/skin.png", encode_png({{1, 1}, {200, 100, 50, 255}}));
     write("art/other.png", encode_png({{1, 1}, {10, 20, 250, 255}}));

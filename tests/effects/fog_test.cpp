@@ -71,14 +71,14 @@ double opacity(const Ray& ray, const Field& density) {
 double phase(double cosine, double g) { return (1 - g * g) / std::pow(1 + g * g - 2 * g * cosine, 1.5); }
 
 const std::string sun = R"({"type": "directional_light", "direction": [0, -0.6, 0.8], "intensity": 2, "shadow": true})";
-const std::string sky = R"({"type": "ambient_light", "intensity": 0.5})";
+const std::string ambient = R"({"type": "ambient_light", "intensity": 0.5})";
 const Ray level = {{0, 1, 3}, {0, 0, -1}, 6};
 
 TEST(Fog, UniformFogIsBeerLambertAtAnyStepCount) {
   for (const char* density : {"0.3", R"-("0.3 + max(p.y - 9, 0)")-"}) {
     Probe probe(foggy(
         fmt::format(R"({{"type": "fog", "density": {}, "steps": "steps", "color": 0.8, "emission": 0.1}})", density),
-        fmt::format("{},{}", sun, sky)));
+        fmt::format("{},{}", sun, ambient)));
     for (const int steps : {4, 7, 64, 256}) {
       probe.set("steps", steps);
       EXPECT_NEAR(probe.transmittance(level), std::exp(-1.8), 1e-4) << steps;
@@ -88,7 +88,7 @@ TEST(Fog, UniformFogIsBeerLambertAtAnyStepCount) {
 }
 
 TEST(Fog, HeightFogIsExactAtEveryHeightAndSlope) {
-  Probe probe(foggy(R"({"type": "fog", "density": 0.2, "falloff": 2, "base": 0.5, "steps": 1})", sky));
+  Probe probe(foggy(R"({"type": "fog", "density": 0.2, "falloff": 2, "base": 0.5, "steps": 1})", ambient));
   const Field density = [](Vec p) { return 0.2 * std::exp(-2 * std::max(p.y - 0.5, 0.0)); };
   for (const double height : {-1e5, -1.0, 0.5, 1.0, 3.0, 1e5}) {
     for (const double slope : {-50.0, -0.5, -1e-7, 0.0, 1e-3, 0.5}) {
@@ -107,7 +107,7 @@ TEST(Fog, LayersAddInAnyOrderAndKeepTheirColours) {
   const Field density = [&](Vec p) { return inside(p) + 0.1; };
   const double light = integral(level, density, [&](Vec p) { return 0.5 * (0.2 * inside(p) + 0.1) / density(p); });
   for (const std::string& fogs : {fmt::format("{},{}", box, rest), fmt::format("{},{}", rest, box)}) {
-    Probe probe(foggy(fogs, sky));
+    Probe probe(foggy(fogs, ambient));
     EXPECT_NEAR(probe.transmittance(level), 1 - opacity(level, density), 1e-3);
     EXPECT_NEAR(probe.light(level), light, 2e-3);
   }

@@ -9,17 +9,17 @@ function(raygraph_sanitized_copy name pattern)
     list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/compiler/ REGEX "^[^/]+$")
     list(FILTER sources INCLUDE REGEX "${pattern}.*\\.cpp$")
     target_sources(${name} PRIVATE ${sources})
+    raygraph_join_folders(${name} ${sources})
     target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:${original},INCLUDE_DIRECTORIES>)
   endforeach()
   add_dependencies(${name} raygraph_node_files)
-  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF CXX_COMPILER_LAUNCHER "")
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_compile_options(${name} PUBLIC -O0 -g1 -ffp-contract=off ${sanitizers} ${ARGN})
+  target_compile_options(${name} PUBLIC -O0 -g1 -ffp-contract=off ${sanitizers} ${ARGN}
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   target_compile_definitions(${name} PUBLIC _GLIBCXX_ASSERTIONS)
   target_link_options(${name} PUBLIC ${sanitizers})
   target_link_libraries(${name} PUBLIC raygraph_bundle fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
-  target_precompile_headers(${name} PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <map> <memory> <numeric>
-    <optional> <ranges> <set> <span> <unordered_map> <unordered_set> <fmt/format.h>)
 endfunction()
 
 # For scripts/sanitize.sh. The copy's objects take the place of the libraries' own.

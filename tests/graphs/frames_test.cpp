@@ -8,13 +8,13 @@
 namespace raygraph::testing {
 namespace {
 
-constexpr Size size{96, 64};
+constexpr Size frame_size{96, 64};
 constexpr double fps = 30;
 const std::string still_camera = R"("position": [0, 1.5, 4], "target": [0, 0.5, 0])";
 const std::string moving_camera =
     R"j("position": ["4 * sin(0.6 * time)", 1.5, "4 * cos(0.6 * time)"], "target": [0, 0.5, 0])j";
 
-std::string graph_of(const std::string& camera, const std::string& ball_x = "-0.8", const std::string& more = "") {
+std::string posts_graph(const std::string& camera, const std::string& ball_x = "-0.8", const std::string& more = "") {
   return scene_graph(fmt::format(R"("camera": {{{}}}, "surface": {{"type": "union", "shapes": [
       {{"type": "box", "size": [5, 0.1, 5], "material": {{"type": "lambert", "color": {{"type": "checker", "size": 0.8, "a": 0.1, "b": 0.7}}}}}},
       {{"type": "box", "size": [0.3, 1.6, 0.3], "position": [0.6, 0.8, 1], "rotation": [0, 20, 15]}},
@@ -25,12 +25,12 @@ std::string graph_of(const std::string& camera, const std::string& ball_x = "-0.
 double error(const Picture& a, const Picture& b) { return compare(a, b).rms; }
 
 Picture mean_of(Renderer& renderer, const std::vector<Inputs>& frames) {
-  std::vector<double> sums(size.area() * 4);
+  std::vector<double> sums(frame_size.area() * 4);
   for (const Inputs& inputs : frames) {
-    const LinearFrame frame = renderer.draw_frame(size, inputs);
+    const LinearFrame frame = renderer.draw_frame(frame_size, inputs);
     for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += i % 4 == 3 ? 1 : frame.texels[i / 4][i % 4];
   }
-  Picture picture{size};
+  Picture picture{frame_size};
   for (const double sum : sums) {
     const double mean = sum / static_cast<double>(frames.size());
     picture.rgba.push_back(static_cast<std::uint8_t>(
@@ -55,7 +55,7 @@ struct Errors {
 Errors errors_of(const std::string& graph) {
   Renderer renderer = load(graph, Program::frame);
   const Picture truth = reference(renderer);
-  const auto with = [&](int count) { return error(draw_accumulated(renderer, size, {}, count, fps), truth); };
+  const auto with = [&](int count) { return error(draw_accumulated(renderer, frame_size, {}, count, fps), truth); };
   std::vector<Inputs> frames(16);
   for (int i = 0; i < 16; ++i) frames[i] = {.time = -i / fps, .frame = i};
   return {with(1), with(4), with(16), error(mean_of(renderer, frames), truth)};
@@ -63,19 +63,19 @@ Errors errors_of(const std::string& graph) {
 
 TEST(Frames, OneIsThePictureOnEveryTarget) {
   for (const std::string& target : runnable_targets()) {
-    const std::string graph = graph_of(moving_camera);
+    const std::string graph = posts_graph(moving_camera);
     Renderer renderer = load(graph, Program::frame, {}, target);
-    const Picture picture = load(graph, Program::picture, {}, target).draw(size, {.time = 1});
-    EXPECT_LT(compare(draw_accumulated(renderer, size, {.time = 1}, 1, fps), picture).mean, 0.05) << target;
+    const Picture picture = load(graph, Program::picture, {}, target).draw(frame_size, {.time = 1});
+    EXPECT_LT(compare(draw_accumulated(renderer, frame_size, {.time = 1}, 1, fps), picture).mean, 0.05) << target;
   }
 }
 
 TEST(Frames, AStillSceneConvergesToTheMean) {
-  Renderer renderer = load(graph_of(still_camera), Program::frame);
+  Renderer renderer = load(posts_graph(still_camera), Program::frame);
   const Picture truth = reference(renderer);
-  double last = error(draw_accumulated(renderer, size, {}, 1, fps), truth);
+  double last = error(draw_accumulated(renderer, frame_size, {}, 1, fps), truth);
   for (const int count : {4, 16, 64, 256}) {
-    const double next = error(draw_accumulated(renderer, size, {}, count, fps), truth);
+    const double next = error(draw_accumulated(renderer, frame_size, {}, count, fps), truth);
     EXPECT_LT(next, 0.75 * last) << count;
     last = next;
   }
@@ -84,7 +84,7 @@ TEST(Frames, AStillSceneConvergesToTheMean) {
 
 TEST(Frames, TheHistoryFollowsAMovingCamera) {
   for (const bool orthographic : {false, true}) {
-    const Errors errors = errors_of(graph_of(fmt::format(R"({}, "orthographic": {})", moving_camera, orthographic)));
+    const Errors errors = errors_of(posts_graph(fmt::format(R"({}, "orthographic": {})", moving_camera, orthographic)));
     EXPECT_LT(errors.four, 0.8 * errors.one) << orthographic;
     EXPECT_LT(errors.sixteen, errors.four) << orthographic;
     EXPECT_LT(errors.sixteen, 0.33 * errors.plain_mean) << orthographic;
@@ -92,12 +92,12 @@ TEST(Frames, TheHistoryFollowsAMovingCamera) {
 }
 
 TEST(Frames, AMovingShapeLeavesNoGhost) {
-  const std::string graph = graph_of(still_camera, "-0.8 - 3 * time");
+  const std::string graph = posts_graph(still_camera, "-0.8 - 3 * time");
   const Errors errors = errors_of(graph);
   EXPECT_LT(errors.sixteen, 0.85 * errors.one);
   EXPECT_LT(errors.sixteen, 0.3 * errors.plain_mean);
   Renderer renderer = load(graph, Program::frame);
-  EXPECT_EQ(compare(draw_accumulated(renderer, size, {}, 16, fps), reference(renderer)).blocks_over_12, 0);
+  EXPECT_EQ(compare(draw_accumulated(renderer, frame_size, {}, 16, fps), reference(renderer)).blocks_over_12, 0);
 }
 
 TEST(Frames, ACloudBeforeTheBackgroundLosesItsGrainAndLeavesNoGhost) {
@@ -111,30 +111,30 @@ TEST(Frames, ACloudBeforeTheBackgroundLosesItsGrainAndLeavesNoGhost) {
 }
 
 TEST(Frames, AHostReadsTheCameraAndSuppliesItsOwn) {
-  Renderer moving = load(graph_of(moving_camera), Program::frame);
+  Renderer moving = load(posts_graph(moving_camera), Program::frame);
   const Viewpoint camera = moving.own_camera({.time = 2});
   EXPECT_THAT(camera.position,
               ::testing::Pointwise(::testing::FloatNear(1e-3F), {4 * std::sin(1.2F), 1.5F, 4 * std::cos(1.2F)}));
 
-  Renderer still = load(graph_of(still_camera), Program::frame);
-  const Picture own = draw_accumulated(moving, size, {.time = 2}, 2, 0);
-  EXPECT_LT(error(draw_accumulated(still, size, {.camera = camera}, 2, 0), own), 1);
-  EXPECT_GT(error(draw_accumulated(still, size, {}, 2, 0), own), 20);
+  Renderer still = load(posts_graph(still_camera), Program::frame);
+  const Picture own = draw_accumulated(moving, frame_size, {.time = 2}, 2, 0);
+  EXPECT_LT(error(draw_accumulated(still, frame_size, {.camera = camera}, 2, 0), own), 1);
+  EXPECT_GT(error(draw_accumulated(still, frame_size, {}, 2, 0), own), 20);
 }
 
 TEST(Frames, StillFramesAreCountedUntilSomethingChanges) {
-  Renderer renderer = load(graph_of(still_camera), Program::frame);
+  Renderer renderer = load(posts_graph(still_camera), Program::frame);
   Accumulator accumulator;
   EXPECT_THROW(static_cast<void>(accumulator.picture()), std::logic_error);
-  for (const double time : {0, 1, 2}) accumulator.add(renderer, size, {.time = time});
+  for (const double time : {0, 1, 2}) accumulator.add(renderer, frame_size, {.time = time});
   EXPECT_EQ(accumulator.still_frames(), 3);
-  accumulator.add(renderer, size, {.camera = Viewpoint{{0, 1, 5}}});
+  accumulator.add(renderer, frame_size, {.camera = Viewpoint{{0, 1, 5}}});
   EXPECT_EQ(accumulator.still_frames(), 1);
   accumulator.add(renderer, {8, 8});
   EXPECT_EQ(accumulator.picture().size, (Size{8, 8}));
 
-  Renderer picture = load(graph_of(still_camera), Program::picture);
-  EXPECT_THROW(accumulator.add(picture, size), BundleError);
+  Renderer picture = load(posts_graph(still_camera), Program::picture);
+  EXPECT_THROW(accumulator.add(picture, frame_size), BundleError);
 }
 
 }  // namespace

@@ -8,28 +8,28 @@
 namespace raygraph::testing {
 namespace {
 
-constexpr int side = 48;
+constexpr int picture_side = 48;
 
 Picture drawn(const std::string& graph, const Inputs& inputs = {}) {
-  return load(graph, Program::picture).draw({side, side}, inputs);
+  return load(graph, Program::picture).draw({picture_side, picture_side}, inputs);
 }
 
 /// The share of pixels that are neither the background nor black.
 double covered(const Picture& picture) {
   const Vec background = pixel(drawn(scene_graph("")), 0, 0);
   int count = 0;
-  for (int i = 0; i < side * side; ++i) {
-    const Vec color = pixel(picture, i % side, i / side);
+  for (int i = 0; i < picture_side * picture_side; ++i) {
+    const Vec color = pixel(picture, i % picture_side, i / picture_side);
     count += color.length() > 50 && (color - background).length() > 10 ? 1 : 0;
   }
-  return 1.0 * count / (side * side);
+  return 1.0 * count / (picture_side * picture_side);
 }
 
 void expect_alike(const std::string& graph, const std::string& expected) {
   EXPECT_LT(compare(drawn(expected), drawn(graph)).mean, 0.3) << graph;
 }
 
-const std::string sphere = R"({"type": "sphere"})";
+const std::string plain_sphere = R"({"type": "sphere"})";
 
 TEST(Framing, WideLimitsDoNotShrinkTheSubject) {
   const std::string wide =
@@ -39,14 +39,14 @@ TEST(Framing, WideLimitsDoNotShrinkTheSubject) {
       {R"({"type": "sphere", "radius": "k"})", R"({"type": "sphere", "position": ["k", 0, 0]})",
        R"({"type": "union", "shapes": [{"type": "sphere", "scale": "2 * k"}]})",
        R"({"type": "union", "shapes": [{"type": "sphere"}, {"type": "box", "enabled": "on", "position": [50, 0, 0]}]})"})
-    expect_alike(surface_graph(surface, wide), surface_graph(sphere));
+    expect_alike(surface_graph(surface, wide), surface_graph(plain_sphere));
 }
 
 TEST(Framing, NarrowLimitsAndMotionStayInView) {
   const std::string narrow = R"("parameters": {"k": {"default": 0.25, "min": 0, "max": 0.5}})";
   for (const char* radius : {R"("k")", R"j("0.3 + 0.2 * sin(time)")j"}) {
     const std::string graph = surface_graph(fmt::format(R"({{"type": "sphere", "radius": {}}})", radius), narrow);
-    EXPECT_NEAR(covered(drawn(graph, {1.5708, {{"k", {0.5F}}}})), covered(drawn(surface_graph(sphere))), 0.01);
+    EXPECT_NEAR(covered(drawn(graph, {1.5708, {{"k", {0.5F}}}})), covered(drawn(surface_graph(plain_sphere))), 0.01);
   }
 }
 
@@ -61,7 +61,8 @@ TEST(Framing, WhatGrowsFromNothingIsFramedAndLitAsItWillBe) {
   const std::string unborn = R"("parameters": {"k": {"default": 0, "min": 0, "max": 1}, "free": {"default": 0}})";
   for (const char* scale : {"k", "free", "time", "min(time, 1)"}) {
     const std::string graph = surface_graph(fmt::format(R"({{"type": "sphere", "scale": "{}"}})", scale), unborn);
-    EXPECT_LT(compare(drawn(surface_graph(sphere)), drawn(graph, {1, {{"k", {1}}, {"free", {1}}}})).mean, 0.3) << scale;
+    EXPECT_LT(compare(drawn(surface_graph(plain_sphere)), drawn(graph, {1, {{"k", {1}}, {"free", {1}}}})).mean, 0.3)
+        << scale;
   }
 }
 
@@ -105,11 +106,12 @@ TEST(Framing, ABallOnAVastFloorCastsItsShadow) {
   const auto on_floor = [](int width) {
     return scene_graph(fmt::format(R"("camera": {{"position": [0, 4, 0.1], "target": [0, 0, 0]}}, "surface": {{"type":
         "union", "shapes": [{}, {{"type": "box", "size": [{}, 1, {}], "position": [0, -1, 0]}}]}})",
-                                   sphere, width, width));
+                                   plain_sphere, width, width));
   };
   const auto count_dark = [&](const Picture& picture) {
     int count = 0;
-    for (int i = 0; i < side * side; ++i) count += pixel(picture, i % side, i / side).x < 140 ? 1 : 0;
+    for (int i = 0; i < picture_side * picture_side; ++i)
+      count += pixel(picture, i % picture_side, i / picture_side).x < 140 ? 1 : 0;
     return count;
   };
   EXPECT_NEAR(count_dark(drawn(on_floor(400))), count_dark(drawn(on_floor(6))), 15);

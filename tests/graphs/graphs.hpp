@@ -24,6 +24,8 @@ struct Vec {
   [[nodiscard]] Vec unit() const { return *this * (1 / length()); }
 };
 
+inline constexpr Vec white = {1, 1, 1};
+
 /// `scene` has the scene's members, and `top` those that stand beside it, such as `"nodes": {...}`.
 std::string scene_graph(const std::string& scene, const std::string& top = "");
 std::string surface_graph(const std::string& shape, const std::string& top = "");

@@ -13,7 +13,6 @@ namespace {
 constexpr Vec red = {1, 0, 0};
 constexpr Vec green = {0, 1, 0};
 constexpr Vec blue = {0, 0, 1};
-constexpr Vec white = {1, 1, 1};
 constexpr Vec black = {};
 
 const std::string palette = R"("nodes": {

@@ -12,7 +12,6 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 constexpr Vec up = {0, 1, 0};
-constexpr Vec white = {1, 1, 1};
 
 double decoded(double byte) {
   const double x = byte / 255;

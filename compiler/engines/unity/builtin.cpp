@@ -5,7 +5,7 @@ namespace raygraph::unity {
 namespace {
 
 // This pipeline gives a transparent pass one light and no shadow map, so the component supplies both.
-constexpr std::string_view includes = R"(#include "UnityCG.cginc"
+constexpr std::string_view builtin_includes = R"(#include "UnityCG.cginc"
 #include "Lighting.cginc"
 ?solid #include "UnityPBSLighting.cginc"
 ?solid #include "AutoLight.cginc"
@@ -31,7 +31,7 @@ constexpr std::string_view includes = R"(#include "UnityCG.cginc"
 !solid Texture2D<float4> _RaygraphShadowAtlas;
 )";
 
-constexpr std::string_view solid_passes = R"(
+constexpr std::string_view builtin_solid_passes = R"(
 CGINCLUDE
 struct RaygraphLit
 {
@@ -196,13 +196,13 @@ ENDCG
 }
 )";
 
-constexpr std::string_view effect_setup = R"(Tags { "LightMode" = "ForwardBase" }
+constexpr std::string_view builtin_effect_setup = R"(Tags { "LightMode" = "ForwardBase" }
 ${program}
 #pragma multi_compile_fwdbase nolightmap nodirlightmap nodynlightmap novertexlight noshadow
 )";
 
 // Unity's falloff, 1 / (1 + 25 x^2) at a share x of the range, is near 0.09 / x over most of it.
-constexpr std::string_view light_hook = R"(rg_Light light = (rg_Light)0;
+constexpr std::string_view builtin_light_hook = R"(rg_Light light = (rg_Light)0;
 light.color = RaygraphDecode(_LightColor0.rgb);
 light.direction = any(_WorldSpaceLightPos0.xyz) ? -_WorldSpaceLightPos0.xyz : float3(0.0, -1.0, 0.0);
 light.outer = -3.0;
@@ -221,7 +221,7 @@ if (_RaygraphLighting.x > 0.0)
 }
 return light;)";
 
-constexpr std::string_view shadow_hook = R"(float tile = _RaygraphLightColor[index].w;
+constexpr std::string_view builtin_shadow_hook = R"(float tile = _RaygraphLightColor[index].w;
 if (_RaygraphLighting.x == 0.0 || tile < 0.0) return 1.0;
 bool isLocal = _RaygraphLightPlace[index].w > 0.0;
 float3 away = position - _RaygraphLightPlace[index].xyz;
@@ -244,21 +244,22 @@ nearest = 1.0 - nearest;
 #endif
 return within.z > nearest ? 1.0 - _RaygraphLightCone[index].z : 1.0;)";
 
-Hooks hooks() {
+Hooks builtin_hooks() {
   return {
       {"rg_host_scene_depth", "return RAYGRAPH_READ(_CameraDepthTexture, RaygraphScreenUv(clip)).r;"},
       {"rg_host_scene_color",
        "float2 uv = 0.5 + 0.5 * clip;\n#if UNITY_UV_STARTS_AT_TOP\nuv.y = 1.0 - uv.y;\n#endif\n"
        "return RaygraphDecode(RAYGRAPH_READ(_GrabTexture, uv).rgb);"},
       {"rg_host_light_count", "return max(int(_RaygraphLighting.x), 1);"},
-      {"rg_host_light", std::string(light_hook)},
-      {"rg_host_shadow", std::string(shadow_hook)},
+      {"rg_host_light", std::string(builtin_light_hook)},
+      {"rg_host_shadow", std::string(builtin_shadow_hook)},
       {"rg_host_sky", "return RaygraphDecode(max(ShadeSH9(float4(normal, 1.0)), 0.0));"},
   };
 }
 
 }  // namespace
 
-const Pipeline builtin{"builtin", "Builtin", false, includes, solid_passes, effect_setup, hooks};
+const Pipeline builtin{"builtin",    "Builtin", false, builtin_includes, builtin_solid_passes, builtin_effect_setup,
+                       builtin_hooks};
 
 }  // namespace raygraph::unity

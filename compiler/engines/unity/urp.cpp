@@ -4,7 +4,7 @@
 namespace raygraph::unity {
 namespace {
 
-constexpr std::string_view includes = R"(#define _SPECULAR_SETUP 1
+constexpr std::string_view urp_includes = R"(#define _SPECULAR_SETUP 1
 !solid #define _SURFACE_TYPE_TRANSPARENT 1
 #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Core.hlsl"
 #include "Packages/com.unity.render-pipelines.universal/ShaderLibrary/Lighting.hlsl"
@@ -24,7 +24,7 @@ constexpr std::string_view includes = R"(#define _SPECULAR_SETUP 1
 !solid #endif
 )";
 
-constexpr std::string_view solid_passes = R"(
+constexpr std::string_view urp_solid_passes = R"(
 Pass
 {
 Name "Forward"
@@ -161,7 +161,7 @@ ENDHLSL
 }
 )";
 
-constexpr std::string_view effect_setup = R"(Tags { "LightMode" = "UniversalForwardOnly" }
+constexpr std::string_view urp_effect_setup = R"(Tags { "LightMode" = "UniversalForwardOnly" }
 ${program}
 ?lit #pragma multi_compile _ _MAIN_LIGHT_SHADOWS _MAIN_LIGHT_SHADOWS_CASCADE _MAIN_LIGHT_SHADOWS_SCREEN
 ?lit #pragma multi_compile _ _ADDITIONAL_LIGHTS_VERTEX _ADDITIONAL_LIGHTS
@@ -174,7 +174,7 @@ ${program}
 )";
 
 // A cone's falloff is `saturate(cosine * z + w)`, and z is 0 where there is no cone.
-constexpr std::string_view light_hook = R"(rg_Light light = (rg_Light)0;
+constexpr std::string_view urp_light_hook = R"(rg_Light light = (rg_Light)0;
 light.color = RaygraphDecode(_MainLightColor.rgb);
 light.direction = -_MainLightPosition.xyz;
 light.outer = -3.0;
@@ -199,7 +199,7 @@ if (index > 0)
 }
 return light;)";
 
-constexpr std::string_view shadow_hook = R"(float lit = 1.0;
+constexpr std::string_view urp_shadow_hook = R"(float lit = 1.0;
 [branch] if (index == 0)
 {
     lit = lerp(MainLightRealtimeShadow(TransformWorldToShadowCoord(position)), 1.0, GetMainLightShadowFade(position));
@@ -211,7 +211,7 @@ else
 }
 return lit;)";
 
-Hooks hooks() {
+Hooks urp_hooks() {
   return {
       {"rg_host_scene_depth",
        "return LoadSceneDepth(uint2(clamp(RaygraphScreenUv(clip) * RAYGRAPH_SCREEN_SIZE, 0.0, RAYGRAPH_SCREEN_SIZE - "
@@ -221,14 +221,14 @@ Hooks hooks() {
        "return RaygraphDecode(SAMPLE_TEXTURE2D_X_LOD(_CameraOpaqueTexture, raygraph_linear_clamp_sampler, uv, "
        "0).rgb);"},
       {"rg_host_light_count", "return 1 + RAYGRAPH_MORE_LIGHTS;"},
-      {"rg_host_light", std::string(light_hook)},
-      {"rg_host_shadow", std::string(shadow_hook)},
+      {"rg_host_light", std::string(urp_light_hook)},
+      {"rg_host_shadow", std::string(urp_shadow_hook)},
       {"rg_host_sky", "return RaygraphDecode(SampleSH(normal));"},
   };
 }
 
 }  // namespace
 
-const Pipeline urp{"urp", "Urp", true, includes, solid_passes, effect_setup, hooks};
+const Pipeline urp{"urp", "Urp", true, urp_includes, urp_solid_passes, urp_effect_setup, urp_hooks};
 
 }  // namespace raygraph::unity

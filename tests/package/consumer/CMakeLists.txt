@@ -8,11 +8,6 @@ if(REPOSITORY)
   set(RAYGRAPH_RUNTIME ${DRAW})
   FetchContent_Declare(raygraph GIT_REPOSITORY ${REPOSITORY} GIT_TAG ${COMMIT})
   FetchContent_MakeAvailable(raygraph)
-  # Only to shorten the test.
-  foreach(part core compiler)
-    target_precompile_headers(raygraph_${part} PRIVATE <algorithm> <filesystem> <functional> <map> <memory> <optional>
-                              <ranges> <set> <span> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
-  endforeach()
 elseif(DRAW)
   find_package(raygraph REQUIRED COMPONENTS runtime)
 else()

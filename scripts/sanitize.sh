@@ -4,8 +4,13 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# By default, all but one that bakes 5,000 shapes, which takes minutes under them.
-filter=${1:--Plan.CodeDoesNotGrowWithLikeShapes}
+# By default, four random graphs and all other tests but those on the largest scenes, which take minutes here.
+slow=(
+  Plan.CodeDoesNotGrowWithLikeShapes 'Plan.ShapesWithLoopsOrModifiers*' 'Plan.ALaterEditHides*'
+  Plan.BakesTheSameDataEveryTime Plan.TheRandomGraphsReachEveryKindOfPlan Limits.AShaderHasAtMost4Megabytes
+)
+filter=${1:-$(IFS=: && echo "-${slow[*]}")}
+export RAYGRAPH_SEEDS=${RAYGRAPH_SEEDS:-4}
 
 cmake_options+=(-DRAYGRAPH_TESTS=ON)
 install_packages

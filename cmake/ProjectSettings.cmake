@@ -27,7 +27,7 @@ function(raygraph_sources target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${RAYGRAPH_WERROR})
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)
   else()
     # Without contraction, baked data has the same bytes on every processor.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
